@@ -1,0 +1,1 @@
+"""From spike trains to a verdict and a connection probability."""

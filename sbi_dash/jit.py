@@ -1,0 +1,15 @@
+"""How every kernel is compiled."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numba
+
+
+def jit(function: Callable[..., Any]) -> Any:
+    """Compile to serial machine code that releases the GIL, so threads run kernels side by side."""
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return numba.njit(function, cache=True, **options)
+    except RuntimeError:  # No folder is writable: compile again in each process.
+        return numba.njit(function, **options)

@@ -1,0 +1,1 @@
+"""The Galves-Löcherbach network and its simulator."""

@@ -1,0 +1,1 @@
+"""Spike trains: the container, their statistics, and the files that hold them."""
