@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, summarise_trains
+from sbi_dash.spikes.epochs import ALWAYS, complement, disjoint, intersection
 from sbi_dash.spikes.statistics import TrainStatistics, warm_up_steps
 
 
@@ -64,8 +65,7 @@ class Recording:
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not 0 < self.bin_width < math.inf:
-            raise InputError(f"The bin width must be positive, not {self.bin_width}.")
+        check_bin_width(self.bin_width)
         if len({unit.name for unit in self.units}) < len(self.units):
             raise InputError("Two units have the same name.")
 
@@ -74,13 +74,13 @@ class Recording:
         cls,
         units: Iterable[Unit],
         *,
-        epochs: ArrayLike = ((-math.inf, math.inf),),
+        epochs: ArrayLike = ALWAYS,
         bin_width: float = STEP_SECONDS,
         notes: Iterable[str] = (),
     ) -> Recording:
         """Put units in natural order (u2 before u10) and join overlapping epochs."""
         ordered = tuple(natsorted(units, key=lambda unit: unit.name))
-        return cls(ordered, _disjoint(epochs), bin_width, tuple(notes))
+        return cls(ordered, disjoint(epochs), bin_width, tuple(notes))
 
     @classmethod
     def from_times(
@@ -89,12 +89,39 @@ class Recording:
         *,
         start: float | None = None,
         stop: float | None = None,
-        epochs: ArrayLike = ((-math.inf, math.inf),),
+        epochs: ArrayLike = ALWAYS,
         bin_width: float = STEP_SECONDS,
     ) -> Recording:
         """Make a recording from each unit's spike times. Everything is in seconds."""
         units = (Unit.from_times(name, train) for name, train in times.items())
         return cls.from_units(units, epochs=epochs, bin_width=bin_width).between(start, stop)
+
+    @staticmethod
+    def from_neo(trains: Any, *, bin_width: float = STEP_SECONDS) -> Recording:
+        """Make a recording from Neo spike trains or a segment, over the time common to all trains."""
+        from sbi_dash.spikes import adapters
+
+        return adapters.from_neo(trains, bin_width)
+
+    @staticmethod
+    def from_tsgroup(group: Any, *, bin_width: float = STEP_SECONDS) -> Recording:
+        """Make a recording from a pynapple `TsGroup`, over its time support."""
+        from sbi_dash.spikes import adapters
+
+        return adapters.from_tsgroup(group, bin_width)
+
+    @staticmethod
+    def from_raster(
+        raster: ArrayLike,
+        *,
+        bin_width: float = STEP_SECONDS,
+        unit_axis: int | None = None,
+        names: Iterable[object] | None = None,
+    ) -> Recording:
+        """Make a recording from a 0/1 array. Units lie along its shorter side unless `unit_axis` says."""
+        from sbi_dash.spikes import adapters
+
+        return adapters.from_raster(raster, bin_width, unit_axis, names)
 
     @property
     def selected(self) -> tuple[Unit, ...]:
@@ -141,19 +168,30 @@ class Recording:
 
     def between(self, start: float | None = None, stop: float | None = None) -> Recording:
         """Keep what was observed in [start, stop), in seconds."""
-        bounds = _disjoint([-math.inf if start is None else start, math.inf if stop is None else stop])[0]
-        return self._observed(np.clip(self.stated_epochs, *bounds))
+        return self.within([-math.inf if start is None else start, math.inf if stop is None else stop])
+
+    def within(self, epochs: ArrayLike) -> Recording:
+        """Keep what was observed in these (start, stop) pairs, in seconds."""
+        return replace(self, stated_epochs=intersection(self.stated_epochs, epochs))
 
     def excluding(self, epochs: ArrayLike) -> Recording:
         """Leave out these (start, stop) pairs, in seconds. No interval is counted across one."""
-        kept = np.r_[-math.inf, _disjoint(epochs).ravel(), math.inf].reshape(-1, 2)
-        return self._observed(np.concatenate([np.clip(self.stated_epochs, *bounds) for bounds in kept]))
+        return self.within(complement(epochs))
 
     def with_bin_width(self, seconds: float) -> Recording:
         return replace(self, bin_width=seconds)
 
-    def _observed(self, epochs: NDArray[np.float64]) -> Recording:
-        return replace(self, stated_epochs=epochs[epochs[:, 0] < epochs[:, 1]])
+    def observed_times(self, unit: Unit) -> NDArray[np.float64]:
+        """The unit's spikes that lie inside the epochs."""
+        spans = self.epoch_spans(unit)
+        if len(spans) == 1:
+            return unit.times[slice(*spans[0])]
+        return np.concatenate([unit.times[:0], *(unit.times[first:end] for first, end in spans)])
+
+    def epoch_spans(self, unit: Unit) -> NDArray[np.intp]:
+        """For each epoch, the index of the unit's first spike in it and of the spike after its last."""
+        # A hair earlier, so that a spike on a bound is on the side that binning puts it.
+        return np.searchsorted(unit.times, self.epochs - 1e-6 * self.bin_width)
 
     def _summarise(self, skip: int) -> TrainStatistics:
         return summarise_trains([unit.times for unit in self.selected], self.epochs, self.bin_width, skip)
@@ -162,13 +200,6 @@ class Recording:
         return f"<Recording of {len(self.selected)} units over {self.steps * self.bin_width:g} s>"
 
 
-def _disjoint(epochs: ArrayLike) -> NDArray[np.float64]:
-    joined: list[list[float]] = []
-    for start, stop in sorted(np.asarray(epochs, dtype=np.float64).reshape(-1, 2).tolist()):
-        if not start < stop:
-            raise InputError(f"The start ({start:g} s) must come before the stop ({stop:g} s).")
-        if joined and start <= joined[-1][1]:
-            joined[-1][1] = max(joined[-1][1], stop)
-        else:
-            joined.append([start, stop])
-    return np.array(joined).reshape(-1, 2)
+def check_bin_width(seconds: float) -> None:
+    if not 0 < seconds < math.inf:
+        raise InputError(f"The bin width must be positive, not {seconds * 1000:g} ms.")
