@@ -75,6 +75,21 @@ class TrainStatistics:
         return gamma_shape(np.where((self.cvs > 0) & (gap > 0), gap, np.nan))
 
 
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """All that inference needs of a recording, under the same names. Taking some units costs nothing."""
+
+    names: tuple[str, ...]
+    statistics: TrainStatistics
+    settled_statistics: TrainStatistics
+    bin_width: float
+
+    def __getitem__(self, units: Any) -> Sample:
+        """Some of the units, by slice, mask or index array."""
+        names = tuple(self.names[index] for index in np.arange(len(self.names))[units])
+        return Sample(names, self.statistics[units], self.settled_statistics[units], self.bin_width)
+
+
 def gamma_shape(gap: NDArray[np.float64]) -> NDArray[np.float64]:
     """Solve log α − ψ(α) = gap, where gap = log(mean d) − mean(log d)."""
     shape = (3 - gap + np.sqrt((gap - 3) ** 2 + 24 * gap)) / (12 * gap)

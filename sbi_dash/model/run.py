@@ -1,0 +1,195 @@
+"""`simulate`, and the run that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sbi_dash.errors import InputError
+from sbi_dash.model.graph import Graph
+from sbi_dash.model.measure import measure
+from sbi_dash.model.network import RECORDED, Network, draw_graph, stream
+from sbi_dash.model.parameters import Model
+from sbi_dash.model.raster import Raster
+from sbi_dash.progress import Progress, ignore_progress
+from sbi_dash.spikes.binning import STEP_SECONDS
+from sbi_dash.spikes.recording import Recording, Unit
+from sbi_dash.spikes.statistics import Sample, warm_up_steps
+
+MAX_STEPS = 10**9
+MAX_RECORDED_SPIKES = 10**9
+SATURATED_RATE = 0.48
+
+
+def simulate(
+    model: Model,
+    *,
+    steps: int = 1_000_000,
+    seed: int | None = None,
+    record: int | None = None,
+    graph: Any = None,
+    progress: Progress = ignore_progress,
+) -> Run:
+    """Draw a graph and run the network on it.
+
+    Parameters
+    ----------
+    steps
+        The paper's T. A step stands for 1 ms.
+    seed
+        Fixes the graph, the spikes and the recorded neurons. A shorter run is the start of a longer one.
+    record
+        How many neurons, drawn at random, have their spikes kept: 20 by default, or all if there are fewer.
+    graph
+        A 0/1 matrix to use instead of a random graph; `graph[j, i]` is j → i.
+    progress
+        Called with the fraction done. An exception that it raises stops the run.
+    """
+    model = model.replace()  # The caller may go on to change theirs.
+    seed = int(np.random.default_rng().integers(2**32)) if seed is None else _whole("seed", seed, 0, 2**128)
+    steps = _whole("steps", steps, 1, MAX_STEPS)
+    record = min(20, model.n) if record is None else _whole("record", record, 0, model.n)
+    network = Network(model, draw_graph(model, seed, matrix=graph, progress=lambda _: progress(0)), seed)
+    recorded = np.sort(np.random.default_rng(stream(seed, RECORDED)).permutation(model.n)[:record])
+
+    # A bounded number of saved states, so that memory does not grow with the length of the run.
+    stride = max(network.chunk_steps // 4, -(-steps // int(np.clip(2e6 / model.n, 16, 256))))
+    marks = np.r_[0:steps:stride, steps]
+    counts = np.zeros((len(marks) - 1, model.n), np.int32)
+    checkpoints, trains = [], _Trains(recorded)
+    for stretch, stop in enumerate(marks[1:].tolist()):
+        checkpoints.append(network.copy())
+        for raster in network.run_to(stop):
+            counts[stretch] += raster.counts
+            trains.add(raster)
+            progress(raster.stop / steps)
+    return Run(model, seed, network.graph, trains.recording(0, steps), marks, counts, (*checkpoints, network))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """A finished simulation. Any part of it is replayed on demand, from states saved along the way.
+
+    Attributes
+    ----------
+    recording
+        The recorded neurons, named by their index. Step t, counted from 0, is at t milliseconds.
+    marks
+        The steps at which a state was saved, from 0 to `steps`.
+    counts
+        Shape (len(marks) − 1, n): each neuron's spikes between consecutive marks.
+    """
+
+    model: Model
+    seed: int
+    graph: Graph
+    recording: Recording
+    marks: NDArray[np.int64]
+    counts: NDArray[np.int32]
+    _checkpoints: Sequence[Network]
+
+    @property
+    def steps(self) -> int:
+        return int(self.marks[-1])
+
+    @cached_property
+    def rates(self) -> NDArray[np.float64]:
+        """Spikes per step of all n neurons."""
+        return self.counts.sum(axis=0) / self.steps
+
+    @cached_property
+    def state(self) -> Literal["active", "died out", "saturated"]:
+        """Died out: no neuron can ever fire again. Saturated: neurons fire as often as the reset allows."""
+        if not self._checkpoints[-1].can_fire():
+            return "died out"
+        late = self.counts[-2:].sum() / (self.model.n * np.diff(self.marks)[-2:].sum())
+        return "saturated" if late >= SATURATED_RATE else "active"
+
+    @cached_property
+    def last_spike(self) -> int | None:
+        """The last step in which any neuron fired."""
+        for stretch in np.flatnonzero(self.counts.any(axis=1))[-1:]:
+            rasters = (
+                raster for raster in self.replay(*self.marks[stretch : stretch + 2]) if raster.counts.any()
+            )
+            return max(
+                raster.start + int(np.flatnonzero(raster.spikes().any(axis=1))[-1]) for raster in rasters
+            )
+        return None
+
+    def replay(
+        self, start: int = 0, stop: int | None = None, *, potentials: bool = False
+    ) -> Iterator[Raster]:
+        """The spikes of steps `start` to `stop`, chunk by chunk."""
+        start = _whole("start", start, 0, self.steps)
+        stop = self.steps if stop is None else _whole("stop", stop, start, self.steps)
+        network = self._checkpoints[np.searchsorted(self.marks, start, side="right") - 1].copy()
+        for _ in network.run_to(start):
+            pass
+        return network.run_to(stop, potentials=potentials)
+
+    def raster(self, start: int = 0, stop: int | None = None) -> NDArray[np.bool_]:
+        """X for all neurons, shape (stop − start, n)."""
+        empty = np.empty((0, self.model.n), np.bool_)
+        return np.concatenate([empty, *(raster.spikes() for raster in self.replay(start, stop))])
+
+    def potentials(self, neurons: ArrayLike, start: int = 0, stop: int | None = None) -> NDArray[np.float32]:
+        """The V from which each step's spikes were drawn, shape (stop − start, len(neurons))."""
+        chosen = self._neurons(neurons)
+        pieces = (raster.potentials[:, chosen] for raster in self.replay(start, stop, potentials=True))
+        return np.concatenate([np.empty((0, len(chosen)), np.float32), *pieces])
+
+    def record(self, neurons: ArrayLike, start: int = 0, stop: int | None = None) -> Recording:
+        """A recording of any neurons of this run."""
+        trains = _Trains(np.unique(self._neurons(neurons)))
+        for raster in self.replay(start, stop):
+            trains.add(raster)
+        return trains.recording(start, self.steps if stop is None else stop)
+
+    def sample(self, progress: Progress = ignore_progress) -> Sample:
+        """The statistics of all n neurons, which `infer` takes in place of a recording."""
+        windows = [(0, self.steps), (warm_up_steps(self.steps), self.steps)]
+        whole, settled = measure(self._checkpoints[0].copy(), windows, progress)
+        return Sample(tuple(map(str, range(self.model.n))), whole, settled, STEP_SECONDS)
+
+    def _neurons(self, neurons: ArrayLike) -> NDArray[np.int64]:
+        return np.array([_whole("neuron", i, 0, self.model.n - 1) for i in np.ravel(neurons)], np.int64)
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.model!r}, {self.steps:,} steps, seed {self.seed}>"
+
+
+class _Trains:
+    """Collects the spikes of some neurons."""
+
+    def __init__(self, neurons: NDArray[np.int64]) -> None:
+        self.neurons, self.spikes = neurons, 0
+        self.pieces: list[list[NDArray[np.int32]]] = [[np.empty(0, np.int32)] for _ in neurons]
+
+    def add(self, raster: Raster) -> None:
+        for train, piece in zip(self.pieces, raster.spike_steps(self.neurons), strict=True):
+            train.append(piece)
+            self.spikes += len(piece)
+        if self.spikes > MAX_RECORDED_SPIKES:
+            raise InputError(f"That is over {MAX_RECORDED_SPIKES:,} spikes. Record fewer neurons or steps.")
+
+    def recording(self, start: int, stop: int) -> Recording:
+        per_second = 1 / STEP_SECONDS  # Dividing by 1000 gives the same floats as reading "0.043".
+        units = [
+            Unit(str(neuron), np.concatenate(train) / per_second)
+            for neuron, train in zip(self.neurons, self.pieces, strict=True)
+        ]
+        return Recording(tuple(units), np.array([[start, stop]]) / per_second)
+
+
+def _whole(name: str, value: Any, low: int, high: int) -> int:
+    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if not (whole and low <= int(value) <= high):
+        raise InputError(f"{name} must be a whole number from {low:,} to {high:.10g}, not {value}.")
+    return int(value)

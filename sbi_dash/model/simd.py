@@ -1,0 +1,151 @@
+"""Short fixed-length vectors for Numba, which has no such type of its own.
+
+Inside a kernel, `load(array, start, lanes)` gives a value that lives in SIMD registers and has NumPy's
+operators, lane by lane; a scalar on the right is broadcast. Everything becomes generic LLVM vector
+instructions, so one source compiles for AVX-512, AVX2 and NEON, with the same results.
+
+Nothing here checks bounds: `start` is a flat index, and callers pad their arrays to whole vectors.
+"""
+
+import operator
+from typing import Any
+
+import numpy as np
+from llvmlite import binding, ir
+from numba import config, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+CACHE_LINE = 64
+HAS_AVX512 = "+avx512bw" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten())
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+class Vector(types.Type):
+    """`lanes` numbers of one Numba type. Comparisons give vectors of booleans: masks."""
+
+    def __init__(self, dtype: Any, lanes: int) -> None:
+        self.dtype, self.lanes = dtype, lanes
+        self.is_float = isinstance(dtype, types.Float)
+        self.lane_bits = 1 if dtype == types.boolean else dtype.bitwidth
+        self.llvm = ir.VectorType(ir.FloatType() if self.is_float else ir.IntType(self.lane_bits), lanes)
+        super().__init__(f"Vector({dtype}, {lanes})")
+
+
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, vector.llvm)
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Vector | None = None) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    address = builder.gep(data, [args[1]])
+    return builder.bitcast(address, vector.llvm.as_pointer()) if vector else address
+
+
+def _broadcast(context: Any, builder: Any, value: Any, kind: Any, vector: Vector) -> Any:
+    if isinstance(kind, Vector):
+        return value
+    scalar = context.cast(builder, value, kind, vector.dtype)
+    first = builder.insert_element(vector.llvm(None), scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.lanes)(None))
+
+
+@intrinsic(prefer_literal=True)
+def load(typing: Any, array: Any, start: Any, lanes: Any) -> Any:
+    vector = Vector(array.dtype, lanes.literal_value)
+    return vector(array, types.intp, lanes), lambda context, builder, signature, args: builder.load(
+        _address(context, builder, signature, args, vector), align=1
+    )
+
+
+@intrinsic
+def store(typing: Any, array: Any, start: Any, vector: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args, vector), align=1)
+
+    return types.void(array, types.intp, vector), build
+
+
+@intrinsic
+def where(typing: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
+    vector = chosen if isinstance(chosen, Vector) else otherwise
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sides = (_broadcast(context, builder, args[i], signature.args[i], vector) for i in (1, 2))
+        return builder.select(args[0], *sides)
+
+    return vector(mask, chosen, otherwise), build
+
+
+@intrinsic
+def convert(typing: Any, source: Any, dtype: Any) -> Any:
+    """Like `astype`: integers to wider integers or floats, or floats to int32."""
+    vector = Vector(dtype.dtype, source.lanes)
+    if source.is_float:
+        name = "fptosi"
+    else:
+        name = ("sitofp" if source.dtype.signed else "uitofp") if vector.is_float else "zext"
+    return vector(source, dtype), lambda _, builder, __, args: getattr(builder, name)(args[0], vector.llvm)
+
+
+@intrinsic
+def view(typing: Any, source: Any, dtype: Any) -> Any:
+    """The same bits in lanes of another type. `np.bool_` gives a mask with one lane for each bit."""
+    vector = Vector(dtype.dtype, source.lanes * source.lane_bits // Vector(dtype.dtype, 1).lane_bits)
+    return vector(source, dtype), lambda _, builder, __, args: builder.bitcast(args[0], vector.llvm)
+
+
+@intrinsic
+def count_ones(typing: Any, word: Any) -> Any:
+    return word(word), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+def _define(function: Any, for_integers: str, for_floats: str = "", comparison: str = "") -> None:
+    """Give vectors a binary operator, by the names of the IRBuilder methods that emit it."""
+
+    def result(left: Any, right: Any) -> Vector | None:
+        if not isinstance(left, Vector):
+            return None
+        return Vector(types.boolean, left.lanes) if comparison else left
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        left, right = signature.args
+        operands = args[0], _broadcast(context, builder, args[1], right, left)
+        instruction = getattr(builder, for_floats if left.is_float else for_integers)
+        return instruction(comparison, *operands) if comparison else instruction(*operands)
+
+    type_callable(function)(lambda _: result)
+    for right in (Vector, types.Number):
+        lower_builtin(function, Vector, right)(build)
+
+
+_define(operator.add, "add", "fadd")
+_define(operator.sub, "sub", "fsub")
+_define(operator.mul, "mul", "fmul")
+_define(operator.truediv, "udiv", "fdiv")
+_define(operator.and_, "and_")
+_define(operator.or_, "or_")
+_define(operator.xor, "xor")
+_define(operator.lshift, "shl")
+_define(operator.rshift, "lshr")
+_define(operator.le, "icmp_unsigned", "fcmp_ordered", "<=")
+
+
+@intrinsic
+def item(typing: Any, array: Any, index: Any) -> Any:
+    """One integer of an array, without the test for a negative index that `array[index]` costs."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        value = builder.load(_address(context, builder, signature, args))
+        return context.cast(builder, value, array.dtype, types.intp)
+
+    return types.intp(array, types.intp), build
