@@ -1,0 +1,187 @@
+"""The ways in which the fields of one struct could hold spike trains."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sbi_dash.errors import InputError
+from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.readers.grid import Grid, is_ascending, is_binary, is_whole, unpadded
+from sbi_dash.spikes.readers.grouping import id_text, units_by_id
+from sbi_dash.spikes.readers.layouts import pair_order, possible_layouts
+from sbi_dash.spikes.readers.tables import read_grid
+from sbi_dash.spikes.readers.trains import Trains, units_from
+from sbi_dash.spikes.readers.vocabulary import is_time_name, unit_name_rank
+from sbi_dash.spikes.wording import counted, listed
+
+_SAMPLE = 1000
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """`plausible` if the values look like spike times; `population` if they are of several units."""
+
+    struct: str
+    field: str
+    summary: str
+    read: Callable[[str | None], Trains]
+    plausible: bool
+    population: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.struct + self.field
+
+
+def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]:
+    candidate = partial(Candidate, struct)
+    arrays = {name: array for name, value in fields.items() if (array := _array(value)) is not None}
+    vectors = {name: array for name, array in arrays.items() if array.ndim == 1 and _is_numeric(array)}
+    for name, value in fields.items():
+        if isinstance(value, list) and (cells := _cells(value)) and any(len(cell) > 1 for cell in cells):
+            read = partial(_read_cells, cells, _cell_names(fields, len(cells)))
+            yield candidate(name, counted(len(cells), "cell"), read, all(map(_rises, cells)))
+        elif hasattr(value, "toarray"):
+            yield candidate(name, f"sparse matrix {value.shape}", partial(_read_sparse, value), True)
+        elif name in arrays and arrays[name].ndim == 2 and _is_numeric(arrays[name]) and arrays[name].size:
+            grid = Grid([arrays[name]], arrays[name].shape[1])
+            fits = bool(possible_layouts(grid))
+            yield candidate(name, f"matrix {arrays[name].shape}", partial(_read_matrix, arrays[name]), fits)
+    paired = set()
+    for name, times in vectors.items():
+        if len(times) < 2:
+            continue
+        if ids := _ids_for(name, arrays):
+            paired |= {name, ids}
+            summary = f"{counted(len(times), 'time')}, with the units in {ids}"
+            yield candidate(name, summary, partial(_read_pair, arrays[ids], times, ids), True)
+        else:
+            fits = is_time_name(name) or _rises(times) or is_binary(times)
+            yield candidate(
+                name, counted(len(times), "value"), partial(_read_matrix, times[:, None]), fits, False
+            )
+    trains = _one_per_unit(vectors)
+    if len(trains) > 1 and not paired:
+        left_out = [name for name, vector in vectors.items() if name not in trains and len(vector) > 1]
+        yield candidate(
+            "*", f"a unit in each of {listed(trains)}", partial(_read_each, trains, left_out), True
+        )
+
+
+def _array(value: Any) -> NDArray[Any] | None:
+    """Numbers or names as an array without axes of length 1."""
+    if isinstance(value, list):
+        flat = all(isinstance(item, str) for item in value) or all(_is_number(item) for item in value)
+        return np.array(value) if flat else None
+    if isinstance(value, np.ndarray) or _is_number(value):
+        return np.atleast_1d(np.squeeze(value))
+    return None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.number | np.ndarray) and np.ndim(value) == 0
+
+
+def _is_numeric(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "biuf"
+
+
+def _rises(vector: NDArray[Any]) -> bool:
+    times = unpadded(vector[:_SAMPLE])
+    return is_ascending(times) and 2 * len(np.unique(times)) >= len(times)
+
+
+def _cells(items: list[Any]) -> list[NDArray[Any]] | None:
+    """The vectors of a cell array, if that is all it holds."""
+    arrays = [_array(item) for item in items]
+    vectors = [array for array in arrays if array is not None and _is_numeric(array)]
+    if len(vectors) < len(items) or any(vector.ndim > 1 and vector.size for vector in vectors):
+        return None
+    return [vector.ravel() for vector in vectors]
+
+
+def _cell_names(fields: Mapping[str, Any], count: int) -> list[str]:
+    for name in sorted(fields):
+        values = _array(fields[name]) if unit_name_rank(name) in (0, 2) else None
+        if values is not None and values.shape == (count,) and len(set(values.tolist())) == count:
+            return [id_text(value) for value in values.tolist()]
+    return [str(number) for number in range(1, count + 1)]
+
+
+def _ids_for(name: str, arrays: Arrays) -> str | None:
+    """The vector that says whose spike each of these times is."""
+    times = arrays[name]
+    others = {key: array for key, array in arrays.items() if key != name and array.ndim == 1}
+    peers = {key: ids for key, ids in others.items() if len(ids) == len(times)}
+    named = {key: rank for key in others if (rank := unit_name_rank(key)) is not None}
+    if is_time_name(name) and named:
+        # Ids of another length are passed on, so that the mismatch is reported and nothing is pooled.
+        return min(named, key=lambda key: (key not in peers, named[key], key))
+    if unit_name_rank(name) is not None or not (is_time_name(name) or _rises(times) or len(others) == 1):
+        return None
+    for key, ids in peers.items():
+        if not _is_numeric(ids):
+            return key
+        repeats = is_whole(ids[:_SAMPLE]) and not (np.diff(ids[:_SAMPLE].astype(float)) > 0).all()
+        if (repeats or key in named) and pair_order(ids, times) == ["unit-time"]:
+            return key
+    return None
+
+
+def _one_per_unit(vectors: Arrays) -> dict[str, NDArray[Any]]:
+    """Vectors that are trains. Numbered like the others, one may also be short or out of order."""
+    rising = {name for name, vector in vectors.items() if len(vector) > 1 and _rises(vector)}
+    families = {re.sub(r"\d+", "0", name) for name in rising if re.search(r"\d", name)}
+    numbered = {name for name in vectors if re.sub(r"\d+", "0", name) in families}
+    if len(numbered) < 2 and any(map(is_time_name, vectors)):
+        return {}
+    return {
+        name: vector
+        for name, vector in vectors.items()
+        if name in numbered
+        or (len(numbered) < 2 and (name in rising or not len(vector)))
+        or (name in rising and re.search(r"\d", name))
+    }
+
+
+def _read_cells(cells: list[NDArray[Any]], names: list[str], _layout: str | None) -> Trains:
+    check_limit("spikes", sum(map(len, cells)))
+    return Trains(units_from(zip(names, map(unpadded, cells), strict=True)), "a cell of spike times per unit")
+
+
+def _read_each(trains: Arrays, left_out: list[str], _layout: str | None) -> Trains:
+    check_limit("spikes", sum(map(len, trains.values())))
+    units = units_from((name, unpadded(times)) for name, times in trains.items())
+    notes = [f"These variables are not read as units: {listed(left_out)}."] * bool(left_out)
+    return Trains(units, "a variable of spike times per unit", notes=notes)
+
+
+def _read_pair(ids: NDArray[Any], times: NDArray[Any], ids_name: str, _layout: str | None) -> Trains:
+    check_limit("spikes", len(times))
+    return Trains(units_by_id(ids, times), f"spike times, with their units in {ids_name}")
+
+
+def _read_matrix(matrix: NDArray[Any], layout: str | None) -> Trains:
+    if len(matrix) == 2 < matrix.shape[1] and not is_binary(matrix):
+        # Ids and times also come as two rows.
+        turned = Grid([matrix.T], 2)
+        if {layout or "", *(() if layout else possible_layouts(turned))} & {"unit-time", "time-unit"}:
+            return read_grid(turned, layout)
+    return read_grid(Grid([matrix], matrix.shape[1]), layout)
+
+
+def _read_sparse(matrix: Any, layout: str | None) -> Trains:
+    matrix.check_format()  # SciPy trusts the file's indices otherwise.
+    binary = is_binary(matrix.data)
+    check_limit("bytes of data", matrix.shape[0] * matrix.shape[1] * (1 if binary else 8))
+    if not matrix.nnz:
+        raise InputError("The sparse matrix is empty.")
+    return _read_matrix((matrix.astype(np.uint8) if binary else matrix).toarray(), layout)

@@ -1,0 +1,38 @@
+"""The user's answers on how to parse a file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from sbi_dash.spikes.questions import Choice, Question
+
+LAYOUTS = {
+    "unit-time": "a row per spike: its unit, then its time",
+    "time-unit": "a row per spike: its time, then its unit",
+    "columns": "a column of spike times per unit",
+    "rows": "a row of spike times per unit",
+    "raster-rows": "a 0/1 matrix with a row per unit and a column per bin",
+    "raster-columns": "a 0/1 matrix with a column per unit and a row per bin",
+}
+DECIMAL_MARKS = (Choice(".", "a point, as in 1.5"), Choice(",", "a comma, as in 1,5"))
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `load_spikes`. `read_spikes` describes them."""
+
+    layout: str | None = None
+    unit_column: str | None = None
+    time_column: str | None = None
+    decimal: str | None = None
+    variable: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.layout not in (None, *LAYOUTS):
+            raise layout_question(f"There is no layout {self.layout!r}.", *LAYOUTS)
+        if self.decimal not in (None, ".", ","):
+            raise Question(f"{self.decimal!r} is no decimal mark.", "decimal", DECIMAL_MARKS)
+
+
+def layout_question(problem: str, *layouts: str) -> Question:
+    return Question(problem, "layout", [Choice(layout, LAYOUTS[layout]) for layout in layouts])

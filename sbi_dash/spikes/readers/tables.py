@@ -1,0 +1,118 @@
+"""From a table of numbers to spike trains."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sbi_dash.errors import InputError
+from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.rasters import spike_bins
+from sbi_dash.spikes.readers.grid import Grid, unpadded
+from sbi_dash.spikes.readers.grouping import id_text, units_by_id
+from sbi_dash.spikes.readers.layouts import possible_layouts, starts_with_ids
+from sbi_dash.spikes.readers.options import LAYOUTS, layout_question
+from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
+from sbi_dash.spikes.readers.vocabulary import is_time_name, time_unit_of
+from sbi_dash.spikes.wording import counted, listed
+
+# NeuroExplorer exports these variables beside its neurons.
+_INTERVAL = re.compile(r"(sweep|allfile)[_ ]?(start|stop|end)?|startstop", re.IGNORECASE)
+_EVENT = re.compile(r"(event|evt)_?\d+|start|stop|strobed", re.IGNORECASE)
+
+
+def read_grid(grid: Grid, layout: str | None) -> Trains:
+    layout = layout or _settled_layout(grid)
+    if layout in ("unit-time", "time-unit"):
+        return _read_pairs(grid, layout)
+    by_row = layout.endswith("rows")
+    if not by_row and not grid.aligned:
+        raise InputError(
+            "The columns are parted by spaces and differ in length, so a short row does not say whose "
+            "spikes it holds. Save it with tabs or commas, or fill the short columns with NaN."
+        )
+    count, names = (grid.height, grid.row_names) if by_row else (grid.width, grid.column_names)
+    check_limit("units", count)
+    if layout.startswith("raster"):
+        return _read_raster(grid, by_row, names or [""] * count, layout)
+    return _read_trains(list(grid.rows() if by_row else grid.columns()), names, layout)
+
+
+def _settled_layout(grid: Grid) -> str:
+    layouts = possible_layouts(grid)
+    if len(layouts) == 1:
+        return layouts[0]
+    table = f"The table of {counted(grid.height, 'row')} and {counted(grid.width, 'column')}"
+    if layouts:
+        raise layout_question(f"{table} can be read in more than one way.", *layouts)
+    problem = f"{table} may not hold spike times: they rise neither along every row nor down every column."
+    raise layout_question(problem, *LAYOUTS)
+
+
+def _read_pairs(grid: Grid, layout: str) -> Trains:
+    if grid.width < 2:
+        raise layout_question(f"The layout {layout} needs two columns, and there is one.", "columns")
+    time = int(layout == "unit-time")
+    ids, times = grid.column(1 - time), grid.column(time)
+    grid.blocks.clear()  # The columns replace them in memory.
+    trains = Trains(units_by_id(ids, times), LAYOUTS[layout])
+    if grid.column_names:
+        trains.time_unit = time_unit_of(grid.column_names[time])
+    if grid.width > 2:
+        trains.notes.append("Only the first two columns are used.")
+    if untimed := np.count_nonzero(np.isnan(times) & ~np.isnan(ids)):
+        trains.notes.append(f"{counted(int(untimed), 'row')} without a time left out.")
+    return trains
+
+
+def _read_raster(grid: Grid, by_row: bool, names: list[str], layout: str) -> Trains:
+    if grid.ragged:
+        raise InputError("The rows of the 0/1 matrix differ in length. The file may be cut short.")
+    bins = map(spike_bins, grid.rows() if by_row else grid.columns())
+    units = units_from(zip(_filled(names), bins, strict=True))
+    epoch = [0, grid.width if by_row else grid.height]
+    return Trains(units, LAYOUTS[layout], "bins", epochs=epoch, unnamed=names == [""])
+
+
+def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: str) -> Trains:
+    trains = Trains([], LAYOUTS[layout])
+    if names is None and starts_with_ids(vectors):
+        names, vectors = [id_text(vector[0]) for vector in vectors], [vector[1:] for vector in vectors]
+        trains.notes.append(f"The first numbers ({listed(names)}) are taken as unit names, not as spikes.")
+    names = names or [""] * len(vectors)
+    trains.unnamed = len(names) == 1 and (not names[0] or is_time_name(names[0]))
+    # A name states the time unit only if it is about time or has it in brackets: `unit_s` does not.
+    stated = {time_unit_of(name) for name in names if is_time_name(name) or re.search(r"[(\[]|_ms$", name)}
+    if len(stated - {None}) > 1:
+        raise InputError("The columns state different time units. Save them all in one.")
+    trains.time_unit = next(iter(stated - {None}), None)
+    if holes := sum(map(_holes, vectors)):
+        trains.notes.append(f"{counted(holes, 'empty cell')} between spike times left out.")
+    if padding := sum(np.count_nonzero(~np.isnan(vector)) - len(unpadded(vector)) for vector in vectors):
+        trains.notes.append(f"{counted(int(padding), 'trailing value')} of 0 or -1 taken as padding.")
+    trains.units = units_from(zip(_filled(names), map(unpadded, vectors), strict=True))
+    _set_neuroexplorer_variables_aside(trains)
+    return trains
+
+
+def _set_neuroexplorer_variables_aside(trains: Trains) -> None:
+    bounds = {unit.name.lower(): unit.times for unit in trains.units if _INTERVAL.fullmatch(unit.name)}
+    if bounds:
+        trains.notes.append(f"These columns are intervals, not units: {listed(bounds)}.")
+    starts, stops = bounds.get("sweep_start", ()), bounds.get("sweep_stop", ())
+    if len(starts) == len(stops) > 0:
+        trains.epochs = np.column_stack([starts, stops])
+    units = [unit for unit in trains.units if unit.name.lower() not in bounds]
+    trains.units = labelled(units, {unit.name: "event" for unit in units if _EVENT.fullmatch(unit.name)})
+
+
+def _filled(names: list[str]) -> list[str]:
+    return [name or str(number) for number, name in enumerate(names, 1)]
+
+
+def _holes(vector: NDArray[Any]) -> int:
+    filled = np.flatnonzero(~np.isnan(vector))
+    return int(filled[-1] + 1 - len(filled)) if len(filled) else 0

@@ -1,0 +1,93 @@
+"""Delimited text of every layout."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from sbi_dash.errors import InputError
+from sbi_dash.spikes.rasters import spike_bins
+from sbi_dash.spikes.readers.grid import Grid
+from sbi_dash.spikes.readers.options import Options
+from sbi_dash.spikes.readers.tables import read_grid
+from sbi_dash.spikes.readers.text.dialect import Dialect, sniff
+from sbi_dash.spikes.readers.text.header import Header, find_header
+from sbi_dash.spikes.readers.text.lines import COMMENT, TextFile
+from sbi_dash.spikes.readers.text.numbers import read_numbers
+from sbi_dash.spikes.readers.text.roles import find_roles, is_text_column
+from sbi_dash.spikes.readers.text.spike_list import read_spike_list
+from sbi_dash.spikes.readers.trains import Trains, units_from
+from sbi_dash.spikes.readers.vocabulary import is_time_name, time_unit_of, unit_name_rank
+from sbi_dash.spikes.wording import shortened
+
+# NEST 2 writes no header. It names a file after the device, its id and the thread.
+_NEST_2 = re.compile(r".+-\d+-\d+\.gdf", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
+
+
+def read_text(path: Path, options: Options, delimiter: str | None = None) -> Trains:
+    file = TextFile(path)
+    head = file.head()
+    dialect = sniff([line for _, line in head], options.decimal, delimiter)
+    header = find_header(head, dialect)
+    if _NEST_2.fullmatch(path.name) and header.names is None and header.width in (0, 2):
+        header.names = ["sender", "time_ms"]
+    if not header.rows and not header.names:
+        return _without_numbers([(number, line) for number, line in head if not COMMENT.match(line)])
+    roles = find_roles(header, dialect, options)
+    if roles:
+        trains = read_spike_list(file, dialect, header, roles)
+    else:
+        trains = _read_table(file, dialect, header, options.layout)
+    trains.time_unit = trains.time_unit or header.time_unit
+    trains.notes = header.notes + trains.notes
+    if header.names is None or "observed_from_s" not in header.names:
+        _drop_totals(trains)
+    return trains
+
+
+def _without_numbers(lines: list[tuple[int, str]]) -> Trains:
+    """Among files of one unit each, an empty one or a bare header is a silent unit."""
+    if len(lines) > 1:
+        number, line = lines[-1]
+        raise InputError(f"No column holds plain numbers. Line {number}, for one, is '{shortened(line)}'.")
+    return Trains(units_from([("", [])]), "a unit without spikes", unnamed=True)
+
+
+def _read_table(file: TextFile, dialect: Dialect, header: Header, layout: str | None) -> Trains:
+    names = header.names or []
+    first = next(c for c in range(header.width) if header.cells(c) or (c < len(names) and names[c]))
+    title = names[first] if first < len(names) else None
+    named = is_text_column(header, dialect, first) or (title is not None and unit_name_rank(title) == 0)
+    # pandas and R put row numbers under an empty name.
+    numbered = title is not None and re.fullmatch(r"|Unnamed: 0|index", title) is not None
+    grid = read_numbers(file, dialect, header, first + (named or numbered), named)
+    if not grid.blocks or not grid.width:
+        return _without_numbers([])
+    if (
+        title
+        and is_time_name(title)
+        and len(title) > 2
+        and grid.width > 2
+        and not is_time_name(names[first + 1])
+    ):
+        return _read_timed_raster(grid)
+    return read_grid(grid, layout)
+
+
+def _read_timed_raster(grid: Grid) -> Trains:
+    """A 0/1 matrix whose first column is the time of each row."""
+    (title, *names), (times, *counts) = grid.column_names or [], grid.columns()
+    units = units_from((name, times[spike_bins(column)]) for name, column in zip(names, counts, strict=True))
+    trains = Trains(units, "a 0/1 matrix with a column of times and a column per unit", time_unit_of(title))
+    if len(times) > 1 and (np.diff(times) > 0).all():
+        trains.epochs = [float(times[0]), 2 * float(times[-1]) - float(times[-2])]
+    return trains
+
+
+def _drop_totals(trains: Trains) -> None:
+    for unit in [unit for unit in trains.units if _TOTAL.fullmatch(unit.name)]:
+        trains.units.remove(unit)
+        trains.notes.append(f"'{unit.name}' is taken as a spreadsheet's summary, not as a unit.")

@@ -1,0 +1,77 @@
+"""The fast path: Arrow parses a block of clean lines, and declines any other."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pyarrow import csv
+
+from sbi_dash.spikes.readers.text.dialect import MISSING, SPACES, Dialect
+
+
+class Words(NamedTuple):
+    """A column of text: row i says `values[codes[i]]`."""
+
+    values: list[str]
+    codes: NDArray[Any]
+
+
+Columns = tuple[dict[int, NDArray[np.float64]], dict[int, Words]]
+
+
+def parse(
+    data: bytes,
+    rows: int,
+    width: int,
+    dialect: Dialect,
+    numbers: Collection[int],
+    words: Collection[int] = (),
+) -> Columns | None:
+    """These columns of `rows` lines of `width` cells. None unless all of them are regular."""
+    types = {str(index): pa.float64() for index in numbers}
+    types |= {str(index): pa.dictionary(pa.int32(), pa.string()) for index in words}
+    spaced = dialect.delimiter == SPACES
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(data),
+            csv.ReadOptions(
+                column_names=[str(index) for index in range(width)],
+                use_threads=False,
+                block_size=len(data) + 1,
+            ),
+            csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
+            csv.ConvertOptions(
+                column_types=types,
+                include_columns=list(types),
+                null_values=list(filter(None, MISSING)) if spaced else [*MISSING, " "],
+                decimal_point=dialect.decimal,
+            ),
+            memory_pool=pa.system_memory_pool(),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if table.num_rows != rows or any(column.num_chunks != 1 for column in table.columns):
+        return None
+    floats = {index: _floats(table[str(index)].chunk(0)) for index in numbers}
+    if any(np.isinf(column).any() for column in floats.values()):
+        return None
+    return floats, {index: _words(table[str(index)].chunk(0)) for index in words}
+
+
+# These read Arrow's buffers directly because `to_numpy` imports pandas, which takes a second or two.
+def _floats(column: pa.Array) -> NDArray[np.float64]:
+    present, data = column.buffers()
+    values = np.frombuffer(data, np.float64, len(column)).copy()
+    if column.null_count:
+        bits = np.unpackbits(np.frombuffer(present, np.uint8), count=len(column), bitorder="little")
+        np.putmask(values, bits == 0, np.nan)
+    return values
+
+
+def _words(column: pa.DictionaryArray) -> Words:
+    codes = np.frombuffer(column.indices.buffers()[1], np.int32, len(column))
+    return Words([value.strip() for value in column.dictionary.to_pylist()], codes)

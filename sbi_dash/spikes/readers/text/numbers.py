@@ -1,0 +1,87 @@
+"""Text in which every cell is a number, apart from a header and the rows' names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sbi_dash.errors import InputError
+from sbi_dash.spikes.limits import LIMITS, check_limit
+from sbi_dash.spikes.readers.grid import Grid, is_binary
+from sbi_dash.spikes.readers.text import arrow
+from sbi_dash.spikes.readers.text.dialect import SPACES, Dialect
+from sbi_dash.spikes.readers.text.header import Header, filled_width
+from sbi_dash.spikes.readers.text.lines import Block, TextFile
+
+
+def read_numbers(file: TextFile, dialect: Dialect, header: Header, skip: int, named: bool) -> Grid:
+    """Read all but the first `skip` columns. If `named`, the last of those has the rows' names."""
+    blocks: list[NDArray[Any]] = []
+    row_names: list[str] = []
+    names = header.names and header.names[skip : filled_width(header.names)]
+    cells, width = 0, len(names or ())
+    for block in file.blocks(header.first_line):
+        pieces = None if named else _quickly(block, dialect, skip)
+        for piece in pieces or _carefully(block, dialect, skip, row_names if named else None):
+            cells += piece.size
+            check_limit("table cells", cells)
+            empty = np.isnan(piece)
+            width = max(width, int(np.flatnonzero(~empty.all(axis=0)).max(initial=-1)) + 1)
+            blocks.append(piece.astype(np.uint8) if is_binary(piece) and not empty.any() else piece)
+        if names and width > len(names):
+            line = next(n for n, row in dialect.rows(block) if filled_width(row) > len(names) + skip)
+            raise too_many_cells(line)
+    grid = Grid(blocks, width, names or None, row_names or None)
+    grid.aligned = dialect.delimiter != SPACES or not grid.ragged
+    return grid
+
+
+def read_column(path: Path) -> Iterator[NDArray[Any]]:
+    """The pieces of a file that has one number on each line."""
+    grid = read_numbers(TextFile(path), Dialect("\n"), Header(None, [], 1, None, []), 0, False)
+    check_limit("spikes", grid.height)
+    return (block[:, 0] for block in grid.blocks)
+
+
+def too_many_cells(line: int) -> InputError:
+    return InputError(
+        f"Line {line:,} has more cells than the table has columns. "
+        "Does a name or a number have the separator in it, as 1,234.5 does?"
+    )
+
+
+def _quickly(block: Block, dialect: Dialect, skip: int) -> list[NDArray[np.float64]] | None:
+    """With every cell on a line of its own, rows of any length are one column to Arrow."""
+    text = block.text.replace(" \n", "\n") if dialect.delimiter == SPACES else block.text
+    data, delimiter = text.encode(), dialect.delimiter.encode()
+    if b'"' in data:
+        return None
+    codes = np.frombuffer(data, np.uint8)
+    marks = np.compress((codes == ord(delimiter)) | (codes == ord("\n")), codes)
+    single = Dialect(SPACES if dialect.delimiter == SPACES else "\x1f", dialect.decimal)
+    parsed = arrow.parse(data.replace(delimiter, b"\n"), len(marks), 1, single, [0])
+    if parsed is None:
+        return None
+    values, ends = parsed[0][0], np.r_[0, np.flatnonzero(marks == ord("\n")) + 1]
+    missing = np.isnan(values)
+    if missing.any() and np.logical_and.reduceat(missing, ends[:-1]).any():
+        return None  # An empty row is skipped, but a row of NaN is a silent unit.
+    widths = np.diff(ends)
+    runs = np.r_[0, np.flatnonzero(np.diff(widths)) + 1, len(widths)]
+    return [values[ends[a] : ends[b]].reshape(b - a, -1)[:, skip:] for a, b in pairwise(runs)]
+
+
+def _carefully(
+    block: Block, dialect: Dialect, skip: int, row_names: list[str] | None
+) -> Iterator[NDArray[np.float64]]:
+    rows = []
+    for line, cells in dialect.rows(block):
+        if row_names is not None and len(row_names) <= LIMITS["units"]:
+            row_names.append(cells[skip - 1].rstrip(":"))
+        rows.append([dialect.value(cell, line, column) for column, cell in enumerate(cells[skip:], skip)])
+    return (np.array(list(alike), np.float64) for _, alike in groupby(rows, len))

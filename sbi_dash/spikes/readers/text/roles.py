@@ -1,0 +1,137 @@
+"""Whether a text table has a row per spike, and which column is which."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from sbi_dash.spikes.questions import Choice, Question
+from sbi_dash.spikes.readers import vocabulary
+from sbi_dash.spikes.readers.options import Options
+from sbi_dash.spikes.readers.text.dialect import Dialect
+from sbi_dash.spikes.readers.text.header import Header
+from sbi_dash.spikes.wording import listed, shortened
+
+NO_UNITS = "none"
+FACTS = ("observed_from_s", "observed_to_s", "bin_width_s")
+_MAX_COLUMNS = 200
+
+
+@dataclass
+class Roles:
+    """Column numbers, from 0. `units` has the likeliest first; `chosen` if the user named them."""
+
+    time: int
+    units: list[int]
+    chosen: bool = False
+    label: int | None = None
+    trial: int | None = None
+    well: int | None = None
+    facts: dict[str, int] = field(default_factory=dict)
+
+
+def column_name(header: Header, column: int) -> str:
+    names = header.names or []
+    return names[column] if column < len(names) and names[column] else str(column + 1)
+
+
+def is_text_column(header: Header, dialect: Dialect, column: int) -> bool:
+    cells = header.cells(column)
+    return 2 * sum(map(dialect.is_text, cells)) > len(cells)
+
+
+def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | None:
+    """None if it is no list of spikes, or one that only the numbers in it can give away."""
+    listed_layout = options.layout in ("unit-time", "time-unit")
+    if (options.layout and not listed_layout) or header.width > _MAX_COLUMNS:
+        return None
+    names = dict(enumerate(header.names or []))
+    # A column without a name, under a header, holds row numbers.
+    used = [c for c in range(header.width) if names.get(c) or (header.cells(c) and not (names and c == 0))]
+    texts = [column for column in used if is_text_column(header, dialect, column)]
+    time = _time_column(header, used, texts, options)
+    if time is None:
+        return None
+    others = [column for column in used if column != time]
+    chosen = options.unit_column is not None or listed_layout
+    if options.unit_column is None:
+        units = _unit_columns(header, others, texts, listed_layout)
+    else:
+        units = _chosen_units(header, others, str(options.unit_column))
+    if units is None:
+        return None
+    rest = {names[column].lower(): column for column in others if column in names and column not in units}
+    return Roles(
+        time,
+        units,
+        chosen,
+        label=next((column for name, column in rest.items() if vocabulary.is_label_name(name)), None),
+        trial=next((column for name, column in rest.items() if vocabulary.is_trial_name(name)), None),
+        well=rest.get("well"),
+        facts={name: rest[name] for name in FACTS if name in rest},
+    )
+
+
+def _time_column(header: Header, used: list[int], texts: list[int], options: Options) -> int | None:
+    if options.time_column is not None:
+        return _column(header, used, str(options.time_column), "time_column")
+    if options.layout and len(used) > 1:
+        return used[options.layout == "unit-time"]
+    names = {column: column_name(header, column) for column in used}
+    times = [column for column, name in names.items() if vocabulary.is_time_name(name)]
+    units = [column for column, name in names.items() if vocabulary.unit_name_rank(name) is not None]
+    if len(times) == 1 and (units or len(used) == 2 or _spells_time(names[times[0]])):
+        return times[0]
+    if times and units:
+        stated = [
+            column for column in times if vocabulary.time_unit_of(names[column]) not in (None, "samples")
+        ]
+        if stated:
+            return stated[0]
+    numeric = [column for column in used if column not in texts and column not in units]
+    ids = header.cells((texts or units)[0]) if texts or units else []
+    if len(used) == 2 and len(numeric) == 1:
+        return numeric[0]
+    # Names that never repeat, before numbers only, head a row per unit.
+    named_rows = len(set(ids)) == len(ids) and set(texts + units) <= set(used[:1])
+    if named_rows or not numeric or (not texts and len(units) > 1 and not times):
+        return None
+    if len(numeric) == 1:
+        return numeric[0]
+    raise Question("Which column has the spike times?", "time_column", _choices(header, numeric))
+
+
+def _spells_time(name: str) -> bool:
+    """`t` and `s` could as well be two of the units a, b, c, ..."""
+    return len(name) > 2
+
+
+def _unit_columns(header: Header, others: list[int], texts: list[int], first: bool) -> list[int] | None:
+    if first:
+        return others[:1]
+    ranks = {column: vocabulary.unit_name_rank(column_name(header, column)) for column in others}
+    named = sorted((rank, column) for column, rank in ranks.items() if rank is not None)
+    if named:
+        return [column for rank, column in named if rank < 2] or [named[0][1]]
+    if not others or (len(others) > 1 and all(set(header.cells(c)) <= {"0", "1"} for c in others)):
+        return None
+    if len(others) == 1 and others[0] in texts:
+        return others
+    choices = [*_choices(header, others), Choice(NO_UNITS, "all spikes are of one unit")]
+    raise Question("Which column says whose spike a row is?", "unit_column", choices)
+
+
+def _chosen_units(header: Header, others: list[int], answer: str) -> list[int]:
+    if answer == NO_UNITS:
+        return []
+    return [_column(header, others, name, "unit_column") for name in answer.split("+")]
+
+
+def _column(header: Header, columns: list[int], name: str, option: str) -> int:
+    for column in columns:
+        if name.strip().lower() in (column_name(header, column).lower(), str(column + 1)):
+            return column
+    raise Question(f"There is no column {shortened(name)} to use.", option, _choices(header, columns))
+
+
+def _choices(header: Header, columns: list[int]) -> list[Choice]:
+    return [Choice(column_name(header, c), f"starts with {listed(header.cells(c)[:3])}") for c in columns]

@@ -1,0 +1,64 @@
+"""What every format's reader returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from numpy.typing import ArrayLike
+
+from sbi_dash.spikes.epochs import ALWAYS
+from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.recording import Unit
+
+_NOT_ONE_NEURON = {"noise", "artifact", "artefact", "bad", "mua", "multi", "multi-unit", "multiunit", "event"}
+
+
+@dataclass
+class Trains:
+    """One source's spike trains, with times and epochs still in the source's own unit.
+
+    Attributes
+    ----------
+    how
+        The format or layout, to follow "Read as".
+    time_unit
+        "s", "ms", "us", "samples" or "bins", if the source states it.
+    wells
+        The well of each unit name, for a multiwell plate.
+    unnamed
+        The source is one train without a name, so the file's name serves.
+    """
+
+    units: list[Unit]
+    how: str
+    time_unit: str | None = None
+    sampling_rate: float | None = None
+    epochs: ArrayLike = ALWAYS
+    bin_width: float | None = None
+    wells: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    unnamed: bool = False
+    source: str = ""
+
+    @property
+    def spikes(self) -> int:
+        return sum(len(unit.times) for unit in self.units)
+
+
+def units_from(trains: Iterable[tuple[object, ArrayLike]]) -> list[Unit]:
+    """Make units from (name, times) pairs, stopping as soon as a limit is passed."""
+    units: list[Unit] = []
+    spikes = 0
+    for name, times in trains:
+        units.append(Unit.from_times(name, times))
+        spikes += len(units[-1].times)
+        check_limit("units", len(units))
+        check_limit("spikes", spikes)
+    return units
+
+
+def labelled(units: Iterable[Unit], labels: Mapping[str, str]) -> list[Unit]:
+    """Attach a sorter's labels, and unselect what they say is not a single neuron."""
+    pairs = ((unit, labels.get(unit.name, unit.label)) for unit in units)
+    return [replace(unit, label=text, selected=text.lower() not in _NOT_ONE_NEURON) for unit, text in pairs]
