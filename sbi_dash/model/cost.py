@@ -1,0 +1,37 @@
+"""How long a simulation will take, known before it starts and without importing Numba."""
+
+from __future__ import annotations
+
+import math
+
+from sbi_dash.model.parameters import Model
+
+_CACHE_BYTES = 2e7  # Rows of a graph beyond about this size come from main memory, several times slower.
+
+
+def simulation_seconds(model: Model, steps: int) -> float:
+    """Seconds on one core to draw the graph and run it: a guide, good to a factor of two or three."""
+    pairs = model.n**2
+    graph = 4e-8 * pairs * min(model.p, 1 - model.p) + (0 if model.reciprocal else 3e-9 * pairs)
+    return 0.002 + graph + steps * step_seconds(model)
+
+
+def step_seconds(model: Model) -> float:
+    """A step visits every neuron, then adds up one row of the graph for each spike."""
+    row_bytes = 128 * math.ceil(model.n / 1024)
+    per_byte = 1.5e-11 + 1e-10 * min(1, model.n * row_bytes / _CACHE_BYTES / 2)
+    per_neuron = 1e-9 if model.phi == "sigmoid" else 4e-10
+    return 1.3e-7 + model.n * (per_neuron + _rough_rate(model) * row_bytes * per_byte)
+
+
+def affordable_steps(model: Model, seconds: float) -> int:
+    """The longest run that takes no more than `seconds`; 0 if the graph alone takes longer."""
+    return max(0, int((seconds - simulation_seconds(model, 0)) / step_seconds(model)))
+
+
+def _rough_rate(model: Model) -> float:
+    """Spikes per neuron and step, from a curve through simulations of the paper's model."""
+    if model.phi == "sigmoid":
+        return 0.5
+    drive = model.n * model.p * model.w
+    return min(0.5, 0.64 * drive / (1 + 0.8 * drive) + max(model.baseline, 0))
