@@ -40,7 +40,7 @@ def correlogram(
         _count_lags(first.times[slice(*ours)], second.times[slice(*theirs)], 1 / recording.bin_width, counts)
     if first is second:
         counts[reach] -= np.diff(recording.epoch_spans(first)).sum()
-    return np.arange(-reach, reach + 1) * recording.bin_width, counts
+    return np.arange(-reach, reach + 1, dtype=np.float64) * recording.bin_width, counts
 
 
 def _named(recording: Recording, name: str) -> Unit:

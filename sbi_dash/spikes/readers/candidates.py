@@ -48,7 +48,9 @@ def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]
     for name, value in fields.items():
         if isinstance(value, list) and (cells := _cells(value)) and any(len(cell) > 1 for cell in cells):
             read = partial(_read_cells, cells, _cell_names(fields, len(cells)))
-            yield candidate(name, counted(len(cells), "cell"), read, all(map(_rises, cells)))
+            yield candidate(
+                name, counted(len(cells), "cell"), read, is_time_name(name) or all(map(_rises, cells))
+            )
         elif hasattr(value, "toarray"):
             yield candidate(name, f"sparse matrix {value.shape}", partial(_read_sparse, value), True)
         elif name in arrays and arrays[name].ndim == 2 and _is_numeric(arrays[name]) and arrays[name].size:

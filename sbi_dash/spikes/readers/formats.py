@@ -13,6 +13,7 @@ from sbi_dash.spikes.epochs import ALWAYS
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.readers import kilosort, neuroscope
 from sbi_dash.spikes.readers.blame import blaming
+from sbi_dash.spikes.readers.numpy_files import are_times_and_ids, read_arrays
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.sources import Unpacker, first_bytes, zip_kind
 from sbi_dash.spikes.readers.trains import Trains
@@ -36,12 +37,19 @@ def read_files(paths: Iterable[str | os.PathLike[str]], options: Options) -> lis
         unpacker = Unpacker(Path(scratch))
         files = list(dict.fromkeys(unpacker.files(given)))
         wanted, skipped = _choose(files)
+        arrays = [path for path in wanted if path.suffix == ".npy" and not kilosort.main_file(path)]
+        companions = arrays if are_times_and_ids(arrays) else []
+        wanted = [path for path in wanted if path not in companions[1:]]
         same_names = len({path.name for path in wanted}) < len(wanted)
         parts: list[Trains] = []
         spikes = units = 0
         for path in wanted:
             with blaming(path):
-                part = _read_file(path, options, unpacker)
+                part = (
+                    read_arrays(companions, options)
+                    if path in companions
+                    else _read_file(path, options, unpacker)
+                )
                 spikes, units = spikes + part.spikes, units + len(part.units)
                 check_limit("spikes", spikes)
                 check_limit("units", units)
@@ -88,8 +96,6 @@ def _read_file(path: Path, options: Options, unpacker: Unpacker) -> Trains:
 
         return read_matlab(path, options)
     if kind == "npz" or start.startswith(b"\x93NUMPY"):
-        from sbi_dash.spikes.readers.numpy_files import read_arrays
-
         return read_arrays(unpacker.extract(path) if kind else [path], options)
     if kind == "workbook" or start.startswith(b"\xd0\xcf\x11\xe0"):
         from sbi_dash.spikes.readers.workbook import read_workbook

@@ -37,6 +37,11 @@ class Grid:
     def ragged(self) -> bool:
         return any(block.shape[1] < self.width for block in self.blocks)
 
+    def top(self, rows: int) -> Grid:
+        """The first blocks, with at least this many rows if there are as many."""
+        enough = int(np.searchsorted(np.cumsum([len(block) for block in self.blocks]), rows)) + 1
+        return Grid(self.blocks[:enough], self.width)
+
     def rows(self) -> Iterator[NDArray[Any]]:
         return (row[: self.width] for block in self.blocks for row in block)
 

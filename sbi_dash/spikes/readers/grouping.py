@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -48,9 +48,17 @@ def units_by_id(ids: NDArray[Any], times: NDArray[Any]) -> list[Unit]:
     """Group two equally long vectors. A row with an id and no time declares a silent unit."""
     if len(ids) != len(times):
         raise InputError(f"There are {len(times):,} spike times but {len(ids):,} unit ids.")
+    return units_by_id_in_pieces([(ids, times)])
+
+
+def units_by_id_in_pieces(pieces: Iterable[tuple[NDArray[Any], NDArray[Any]]]) -> list[Unit]:
     grouper = Grouper()
-    for start in range(0, len(ids), _SPIKES_AT_ONCE):
-        some_ids, some_times = ids[start : start + _SPIKES_AT_ONCE], times[start : start + _SPIKES_AT_ONCE]
+    slices = (
+        (ids[start : start + _SPIKES_AT_ONCE], times[start : start + _SPIKES_AT_ONCE])
+        for ids, times in pieces
+        for start in range(0, len(ids), _SPIKES_AT_ONCE)
+    )
+    for some_ids, some_times in slices:
         timed = ~np.isnan(some_times)
         if some_ids.dtype.kind == "f" and (nameless := np.isnan(some_ids)).any():
             if (nameless & timed).any():

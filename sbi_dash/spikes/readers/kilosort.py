@@ -11,7 +11,7 @@ from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.readers.blame import blaming
 from sbi_dash.spikes.readers.grouping import units_by_id
-from sbi_dash.spikes.readers.numpy_files import open_array
+from sbi_dash.spikes.readers.numpy_files import are_times_and_ids, open_array
 from sbi_dash.spikes.readers.sources import beside
 from sbi_dash.spikes.readers.trains import Trains, labelled
 
@@ -26,6 +26,14 @@ def main_file(path: Path) -> Path | None:
     name = path.name.lower()
     if name not in (_TIMES, "params.py", *_CLUSTERS, *_LABELS):
         return None
+    if name == _TIMES and not _first_beside(path, _CLUSTERS):
+        # Other tools use this name too. Only a bare vector of sample numbers must be Kilosort's.
+        with blaming(path):
+            times = open_array(path).squeeze()
+        others = [other for other in path.parent.iterdir() if other.suffix == ".npy"]
+        return (
+            path if times.ndim == 1 and times.dtype.kind in "iu" and not are_times_and_ids(others) else None
+        )
     return beside(path, _TIMES) or (path if name in _CLUSTERS else None)
 
 

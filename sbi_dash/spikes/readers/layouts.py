@@ -23,19 +23,21 @@ def possible_layouts(grid: Grid) -> list[str]:
     if grid.row_names:
         return ["rows"]
     if grid.width == 1:
-        return ["columns"]
+        sample = unpadded(grid.column(0, grid.height // _SAMPLE + 1))
+        return ["columns"] if len(sample) < 10 or 3 * len(np.unique(sample)) > len(sample) else []
     if grid.height == 1:
         return ["columns"] if grid.column_names else ["rows"] if _are_trains(grid.rows()) else []
+    top = grid.top(_SAMPLE)
     pairs = _pair_layouts(grid) if grid.width == 2 and grid.aligned else []
-    if len(pairs) == 1 and not _are_trains(grid.columns(), strictly=True):
+    if len(pairs) == 1 and not _are_trains(top.columns(), strictly=True):
         # A list of spikes has no empty unit cell; the shorter of two trains does.
-        ids = grid.column(pairs[0] == "time-unit")
+        ids = top.column(pairs[0] == "time-unit")
         if not np.isnan(ids).any() or not is_ascending(ids[~np.isnan(ids)]):
             return pairs
     if grid.column_names:
-        return ["columns"] if _are_trains(grid.columns()) else pairs
+        return ["columns"] if _are_trains(top.columns()) else pairs
     by_row = _are_trains(grid.rows())
-    by_column = grid.aligned and _are_trains(grid.columns())
+    by_column = grid.aligned and _are_trains(top.columns())
     if by_row and by_column:
         return pairs + (["rows"] if _has_uneven_rows(grid) else _by_shape(grid, "rows", "columns"))
     return pairs + ["columns"] * by_column + ["rows"] * (by_row and (grid.width > 2 or not pairs))
@@ -65,7 +67,7 @@ def starts_with_ids(trains: list[NDArray[Any]]) -> bool:
     if any(len(rest) and first > rest[0] for first, rest in zip(firsts, rests, strict=True)):
         return all(map(is_ascending, rests))
     times = np.concatenate(rests)
-    fractional = np.count_nonzero(times != np.rint(times)) > 0.8 * len(times)
+    fractional = int(np.count_nonzero(times != np.rint(times))) > 0.8 * len(times)
     return len(trains) > 2 and (fractional or (firsts[0] in (0, 1) and bool((np.diff(firsts) == 1).all())))
 
 
@@ -92,5 +94,5 @@ def _are_trains(vectors: Iterable[NDArray[Any]], strictly: bool = False) -> bool
     trains = [vector[:_SAMPLE] for vector in islice(vectors, _TRAINS_SEEN)]
     skip = int(not strictly and starts_with_ids(trains))
     steps = np.concatenate([np.diff(unpadded(train[skip:]).astype(np.float64)) for train in trains])
-    ties = np.count_nonzero(steps == 0)
+    ties = int(np.count_nonzero(steps == 0))
     return not (steps < 0).any() and ties <= (0 if strictly else len(steps) / 4)

@@ -12,6 +12,7 @@ from sbi_dash.errors import InputError
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.trains import Trains
 from sbi_dash.spikes.readers.variables import read_variables
+from sbi_dash.spikes.readers.vocabulary import names_unit_and_time
 from sbi_dash.spikes.wording import listed
 
 
@@ -30,6 +31,11 @@ def open_array(path: Path) -> NDArray[Any]:
             "It holds pickled Python objects, which could run code and are never opened. Save plain "
             "arrays: np.savez(path, times=times, ids=ids), or one array per unit."
         ) from None
+
+
+def are_times_and_ids(paths: list[Path]) -> bool:
+    """Whether these files are the variables of one recording, as spikes.times.npy and spikes.clusters.npy."""
+    return names_unit_and_time([path.stem for path in paths])
 
 
 def read_arrays(paths: list[Path], options: Options) -> Trains:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.rasters import spike_bins
-from sbi_dash.spikes.readers.grid import Grid, unpadded
-from sbi_dash.spikes.readers.grouping import id_text, units_by_id
+from sbi_dash.spikes.readers.grid import Grid, is_ascending, unpadded
+from sbi_dash.spikes.readers.grouping import id_text, units_by_id_in_pieces
 from sbi_dash.spikes.readers.layouts import possible_layouts, starts_with_ids
 from sbi_dash.spikes.readers.options import LAYOUTS, layout_question
 from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
@@ -56,15 +57,25 @@ def _read_pairs(grid: Grid, layout: str) -> Trains:
     if grid.width < 2:
         raise layout_question(f"The layout {layout} needs two columns, and there is one.", "columns")
     time = int(layout == "unit-time")
-    ids, times = grid.column(1 - time), grid.column(time)
-    grid.blocks.clear()  # The columns replace them in memory.
-    trains = Trains(units_by_id(ids, times), LAYOUTS[layout])
+    untimed = 0
+
+    def pieces() -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+        """Each block is let go once it is grouped."""
+        nonlocal untimed
+        while grid.blocks:
+            block = Grid([grid.blocks.pop()], 2)
+            ids, times = block.column(1 - time), block.column(time)
+            untimed += int(np.count_nonzero(np.isnan(times) & ~np.isnan(ids)))
+            yield ids, times
+
+    grid.blocks.reverse()
+    trains = Trains(units_by_id_in_pieces(pieces()), LAYOUTS[layout])
     if grid.column_names:
         trains.time_unit = time_unit_of(grid.column_names[time])
     if grid.width > 2:
         trains.notes.append("Only the first two columns are used.")
-    if untimed := np.count_nonzero(np.isnan(times) & ~np.isnan(ids)):
-        trains.notes.append(f"{counted(int(untimed), 'row')} without a time left out.")
+    if untimed:
+        trains.notes.append(f"{counted(untimed, 'row')} without a time left out.")
     return trains
 
 
@@ -84,18 +95,28 @@ def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: s
         trains.notes.append(f"The first numbers ({listed(names)}) are taken as unit names, not as spikes.")
     names = names or [""] * len(vectors)
     trains.unnamed = len(names) == 1 and (not names[0] or is_time_name(names[0]))
-    # A name states the time unit only if it is about time or has it in brackets: `unit_s` does not.
-    stated = {time_unit_of(name) for name in names if is_time_name(name) or re.search(r"[(\[]|_ms$", name)}
-    if len(stated - {None}) > 1:
-        raise InputError("The columns state different time units. Save them all in one.")
-    trains.time_unit = next(iter(stated - {None}), None)
+    trains.time_unit = _stated_time_unit(names)
     if holes := sum(map(_holes, vectors)):
         trains.notes.append(f"{counted(holes, 'empty cell')} between spike times left out.")
     if padding := sum(np.count_nonzero(~np.isnan(vector)) - len(unpadded(vector)) for vector in vectors):
         trains.notes.append(f"{counted(int(padding), 'trailing value')} of 0 or -1 taken as padding.")
+    if unsorted := sum(not is_ascending(unpadded(vector)) for vector in vectors):
+        trains.notes.append(f"{counted(unsorted, 'train')} put in order. Check that these are not intervals.")
     trains.units = units_from(zip(_filled(names), map(unpadded, vectors), strict=True))
+    trains.drop_totals()
     _set_neuroexplorer_variables_aside(trains)
     return trains
+
+
+def _stated_time_unit(names: list[str]) -> str | None:
+    """`time_s` and `u1 (s)` state one; a unit that is called `s` or `cell_s` does not."""
+    telling = [
+        name for name in names if re.search(r"[(\[]|_ms$", name) or (is_time_name(name) and name != "s")
+    ]
+    stated = set(map(time_unit_of, telling)) - {None}
+    if len(stated) > 1:
+        raise InputError("The columns state different time units. Save them all in one.")
+    return next(iter(stated), None)
 
 
 def _set_neuroexplorer_variables_aside(trains: Trains) -> None:

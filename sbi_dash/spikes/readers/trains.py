@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from numpy.typing import ArrayLike
 
 from sbi_dash.spikes.epochs import ALWAYS
+from sbi_dash.spikes.escaping import SUMMARY_ROW
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.recording import Unit
 
@@ -44,6 +45,11 @@ class Trains:
     @property
     def spikes(self) -> int:
         return sum(len(unit.times) for unit in self.units)
+
+    def drop_totals(self) -> None:
+        for unit in [unit for unit in self.units if SUMMARY_ROW.fullmatch(unit.name)]:
+            self.units.remove(unit)
+            self.notes.append(f"'{unit.name}' is taken as a spreadsheet's summary, not as a unit.")
 
 
 def units_from(trains: Iterable[tuple[object, ArrayLike]]) -> list[Unit]:

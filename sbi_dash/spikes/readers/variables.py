@@ -55,6 +55,11 @@ def _choose(found: list[Candidate], variable: str | None) -> Candidate:
     found = sorted(found, key=lambda candidate: (_rank(candidate), candidate.name), reverse=True)
     if variable is None:
         matches = [candidate for candidate in found if _rank(candidate) == _rank(found[0])]
+        best = found[0]
+        # A lone train, or a variable that is named less aptly than another, wins only if the user says so.
+        matches += [
+            c for c in found if c.population and (not best.population or _aptness(c) > _aptness(best))
+        ]
         problem = "Several variables could hold the spikes."
     else:
         matches = [candidate for candidate in found if candidate.name == variable]
@@ -66,9 +71,12 @@ def _choose(found: list[Candidate], variable: str | None) -> Candidate:
 
 def _rank(candidate: Candidate) -> tuple[bool, bool, int]:
     """Rising times count most, then whole populations, then a name that speaks of spike times."""
+    return candidate.plausible, candidate.population, _aptness(candidate)
+
+
+def _aptness(candidate: Candidate) -> int:
     about_spikes = bool(re.search(r"(?i)spik|spk|unit|raster|neuron", candidate.name))
-    about_times = is_time_name(candidate.field) + ("time" in candidate.field.lower())
-    return candidate.plausible, candidate.population, 3 * about_spikes + about_times
+    return 3 * about_spikes + is_time_name(candidate.field) + ("time" in candidate.field.lower())
 
 
 def _scalar(value: Any, kinds: str) -> Any:

@@ -20,6 +20,7 @@ _UNIT_WORDS = (
     {"id", "uid", "i", "name", "label", "source"},
 )
 _LABELS = {"label", "kslabel", "ks label", "group", "quality"}
+_NAMES_SEEN = 50
 _TRIALS = {"trial", "sweep", "session", "repetition", "run"}
 
 
@@ -53,6 +54,11 @@ def unit_name_rank(name: str) -> int | None:
         if stems & known and stems <= known | numbering | _UNIT_WORDS[2]:
             return rank
     return None
+
+
+def names_unit_and_time(row: list[str]) -> bool:
+    names = row[:_NAMES_SEEN]
+    return any(map(is_time_name, names)) and any(unit_name_rank(name) is not None for name in names)
 
 
 def is_label_name(name: str) -> bool:

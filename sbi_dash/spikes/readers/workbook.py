@@ -30,7 +30,7 @@ def read_workbook(path: Path, options: Options) -> Trains:
         _check_size(path)
     with path.open("rb") as file:
         book = CalamineWorkbook.from_filelike(file)
-    sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     filled = {name: sheet for name, sheet in sheets.items() if sheet.height and _has_numbers(sheet)}
     if not filled:
         raise InputError("No sheet of the workbook has numbers in it.")

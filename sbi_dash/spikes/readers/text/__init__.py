@@ -20,11 +20,10 @@ from sbi_dash.spikes.readers.text.roles import find_roles, is_text_column
 from sbi_dash.spikes.readers.text.spike_list import read_spike_list
 from sbi_dash.spikes.readers.trains import Trains, units_from
 from sbi_dash.spikes.readers.vocabulary import is_time_name, time_unit_of, unit_name_rank
-from sbi_dash.spikes.wording import shortened
+from sbi_dash.spikes.wording import listed, shortened
 
 # NEST 2 writes no header. It names a file after the device, its id and the thread.
 _NEST_2 = re.compile(r".+-\d+-\d+\.gdf", re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?totals?:?|sum|mean|average", re.IGNORECASE)
 
 
 def read_text(path: Path, options: Options, delimiter: str | None = None) -> Trains:
@@ -43,8 +42,6 @@ def read_text(path: Path, options: Options, delimiter: str | None = None) -> Tra
         trains = _read_table(file, dialect, header, options.layout)
     trains.time_unit = trains.time_unit or header.time_unit
     trains.notes = header.notes + trains.notes
-    if header.names is None or "observed_from_s" not in header.names:
-        _drop_totals(trains)
     return trains
 
 
@@ -63,7 +60,10 @@ def _read_table(file: TextFile, dialect: Dialect, header: Header, layout: str | 
     named = is_text_column(header, dialect, first) or (title is not None and unit_name_rank(title) == 0)
     # pandas and R put row numbers under an empty name.
     numbered = title is not None and re.fullmatch(r"|Unnamed: 0|index", title) is not None
-    grid = read_numbers(file, dialect, header, first + (named or numbered), named)
+    remarks = [c for c in range(first + 1, len(names)) if names[c] and is_text_column(header, dialect, c)]
+    if remarks:
+        header.notes.append(f"Columns of text are not read: {listed(names[c] for c in remarks)}.")
+    grid = read_numbers(file, dialect, header, first + (named or numbered), named, remarks)
     if not grid.blocks or not grid.width:
         return _without_numbers([])
     if (
@@ -85,9 +85,3 @@ def _read_timed_raster(grid: Grid) -> Trains:
     if len(times) > 1 and (np.diff(times) > 0).all():
         trains.epochs = [float(times[0]), 2 * float(times[-1]) - float(times[-2])]
     return trains
-
-
-def _drop_totals(trains: Trains) -> None:
-    for unit in [unit for unit in trains.units if _TOTAL.fullmatch(unit.name)]:
-        trains.units.remove(unit)
-        trains.notes.append(f"'{unit.name}' is taken as a spreadsheet's summary, not as a unit.")

@@ -26,7 +26,7 @@ def read_columns(
     numbers = [roles.time, *roles.facts.values()]
     words = [*roles.units, *(c for c in (roles.label, roles.trial, roles.well) if c is not None)]
     # Without a header, the first row says how many columns there are.
-    width = filled_width(header.names or header.rows[0])
+    width = max(filled_width(header.names or header.rows[0]), max(numbers + words) + 1)
     for block in file.blocks(header.first_line):
         footer = _AXION_FOOTER.search(block.text) if plate else None
         if footer:

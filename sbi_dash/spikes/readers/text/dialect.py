@@ -7,12 +7,13 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.questions import Question, option_names
 from sbi_dash.spikes.readers.options import DECIMAL_MARKS
 from sbi_dash.spikes.readers.text.lines import COMMENT, Block
-from sbi_dash.spikes.readers.vocabulary import is_time_name
+from sbi_dash.spikes.readers.vocabulary import is_time_name, names_unit_and_time
 from sbi_dash.spikes.wording import shortened
 
 SPACES = " "
@@ -24,6 +25,7 @@ _GROUPED = {
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.\s'’]\d{3})+(?P<fraction>,\d+)?"),
 }
 _SEEN = 2000
+_HEADER_WITHIN = 30
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def sniff(head: list[str], decimal: str | None, delimiter: str | None) -> Dialec
     numeric = [line for line in lines if _HAS_NUMBER.search(line)]
     sample = numeric[len(numeric) // 3 :] or lines
     header = next((line for line in reversed(lines) if not _HAS_NUMBER.search(line)), "")
-    delimiter = delimiter or _delimiter(sample, header, decimal)
+    delimiter = delimiter or _header_delimiter(lines) or _delimiter(sample, numeric, header, decimal)
     if decimal or delimiter == ",":
         marks = Dialect(delimiter, decimal or ".", decimal is not None)
         if decimal or not any('"' in line for line in sample):
@@ -97,14 +99,23 @@ def sniff(head: list[str], decimal: str | None, delimiter: str | None) -> Dialec
     cells = [cell for line in numeric for cell in Dialect(delimiter).split(line)]
     commas = [cell for cell in cells if _COMMA_NUMBER.fullmatch(cell)]
     points = [cell for cell in cells if "." in cell and Dialect(delimiter).is_number(cell)]
-    if len(commas) <= len(points):
+    if len(commas) <= len(points) or (points and delimiter == ","):
         return Dialect(delimiter)
     if all(_GROUPED["."].fullmatch(cell) for cell in commas):
         raise _decimal_question(f"In {commas[0]} the comma may mark decimals or thousands.")
     return Dialect(delimiter, ",")
 
 
-def _delimiter(sample: list[str], header: str, decimal: str | None) -> str:
+def _header_delimiter(lines: list[str]) -> str | None:
+    """What parts `unit` from `time` parts the rows too, whatever signs the units' names have in them."""
+    for line, below in pairwise(lines[:_HEADER_WITHIN]):
+        for mark in "\t;,":
+            if mark in below and names_unit_and_time(line.split(mark)):
+                return mark
+    return None
+
+
+def _delimiter(sample: list[str], numeric: list[str], header: str, decimal: str | None) -> str:
     parted = [line for line in sample if not re.fullmatch(r"\s*[-+\d.eE]+\s*", line)]
 
     def is_usual(mark: str) -> bool:
@@ -114,7 +125,9 @@ def _delimiter(sample: list[str], header: str, decimal: str | None) -> str:
         if is_usual(mark):
             return mark
     quoted = any('",' in line or ',"' in line for line in parted)
-    if is_usual(",") and (quoted or decimal == "." or not (decimal or _commas_are_decimal(sample, header))):
+    if is_usual(",") and (
+        quoted or decimal == "." or not (decimal or _commas_are_decimal(sample, numeric, header))
+    ):
         return ","
     if any(len(Dialect(SPACES).split(line)) > 1 for line in parted if _HAS_NUMBER.search(line)):
         return SPACES
@@ -122,7 +135,7 @@ def _delimiter(sample: list[str], header: str, decimal: str | None) -> str:
     return next((mark for mark in "\t;" if mark in header), "\t")
 
 
-def _commas_are_decimal(sample: list[str], header: str) -> bool:
+def _commas_are_decimal(sample: list[str], numeric: list[str], header: str) -> bool:
     """`12,5` is one number or two cells."""
     rows = [line.split() for line in sample if len(line) < _SEEN] or [sample[0].split()[:-1]]
     tokens = [token for row in rows for token in row if "," in token or token is row[-1]]
@@ -130,7 +143,7 @@ def _commas_are_decimal(sample: list[str], header: str) -> bool:
         return False
     if re.search(r",\S", header) or ("," in header and any(map(is_time_name, header.split(",")))):
         return False
-    if is_time_name(header) or any(re.search(r",0\d", token) for token in tokens):
+    if any(map(is_time_name, header.split())) or any(re.search(r"\d,0\d", line) for line in numeric):
         return True
     if any(len(row) > 1 and row[0][-1].isdigit() and not row[0][0].isalpha() for row in rows):
         return True

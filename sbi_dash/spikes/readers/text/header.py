@@ -8,10 +8,11 @@ from itertools import pairwise
 
 from sbi_dash.spikes.readers.text.dialect import SPACES, Dialect
 from sbi_dash.spikes.readers.text.lines import COMMENT
-from sbi_dash.spikes.readers.vocabulary import is_time_name, is_time_unit, time_unit_of, unit_name_rank
+from sbi_dash.spikes.readers.vocabulary import is_time_name, is_time_unit, names_unit_and_time, time_unit_of
 from sbi_dash.spikes.wording import counted, shortened
 
 _STATED_UNIT = re.compile(r"\W*(?:(?:spike )?times? (?:are )?in|time[ _]?units?)\W+(\w+)\W*", re.IGNORECASE)
+_SPOILT_NUMBER = re.compile(r"^#[A-Z]|^(\w+ )?\d+[.,．]\d+( ?\w+)?$")
 _CELLS_SEEN = 50
 Row = list[str]
 
@@ -87,7 +88,18 @@ def _has_number(row: Row, dialect: Dialect) -> bool:
 
 
 def _is_unit_row(row: Row) -> bool:
-    return any(map(is_time_unit, row)) and not any(re.search(r"\d", cell) for cell in row)
+    """Units of measurement below the names, with dashes where there is none."""
+    if any(re.search(r"\d", cell) for cell in row):
+        return False
+    return any(map(is_time_unit, row)) or all(cell in ("", "-", "[-]", "(-)") for cell in row)
+
+
+def _is_faulty_data(row: Row, below: list[Row]) -> bool:
+    """A first row with a spoilt number must be reported, not passed over as a header or a title."""
+    if not below or filled_width(row) > filled_width(below[0]) or filled_width(below[0]) > 2:
+        return False
+    recurs = row[0] and filled_width(below[0]) == 2 and any(other[0] == row[0] for other in below)
+    return bool(recurs) or any(_SPOILT_NUMBER.search(cell) for cell in row)
 
 
 def _is_numbered(row: Row, number: int, names: list[str]) -> bool:
@@ -98,8 +110,7 @@ def _is_numbered(row: Row, number: int, names: list[str]) -> bool:
 def _named_header(rows: list[Row], dialect: Dialect) -> int | None:
     """The first row that names both a time and a unit column, and is not prose with these words in it."""
     for index, row in enumerate(rows):
-        names = row[:_CELLS_SEEN]
-        if not any(map(is_time_name, names)) or all(unit_name_rank(name) is None for name in names):
+        if not names_unit_and_time(row):
             continue
         below = [other for other in rows[index + 1 : index + 3] if not _is_unit_row(other)]
         if dialect.delimiter != SPACES or not below or len(below[0]) >= len(_names(row, dialect)) - 1:
@@ -121,8 +132,8 @@ def _unnamed_header(rows: list[Row], dialect: Dialect) -> int | None:
             if not any(kinds(row)):
                 break
             seen.append(kinds(row))
-        elif _is_unit_row(row) and index and not _has_number(rows[index - 1], dialect) and len(row) > 1:
-            found = index - 1
+        elif _is_faulty_data(row, rows[index + 1 :]) or (_is_unit_row(row) and found == index - 1):
+            break
         elif any(kinds(row)) and kinds(below) not in seen:
             spare = filled_width(_names(row, dialect)) - filled_width(below)
             numbered = spare == -1 and below[0] == "1" and filled_width(row) > 1
@@ -149,6 +160,8 @@ def _after_titles(rows: list[Row], dialect: Dialect) -> int:
     """The first data row of a table without a header."""
     named_rows = sum(dialect.is_text(row[0]) for row in rows[len(rows) // 2 :]) > len(rows) // 4
     for index, row in enumerate(rows):
+        if _is_faulty_data(row, rows[index + 1 :]):
+            return index
         count = sum(map(dialect.is_number, row[:_CELLS_SEEN]))
         texts = sum(map(dialect.is_text, row[:_CELLS_SEEN]))
         if count and (not dialect.is_text(row[0]) or count > texts or (named_rows and texts <= 2)):

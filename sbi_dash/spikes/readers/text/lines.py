@@ -10,12 +10,12 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import LIMITS, check_limit
 
 _BLOCK = 1 << 20
 _SAMPLE = 1 << 16
 _HEAD_LINES = 300
+# In order of preference. Any bytes are valid Latin-1.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 # `#1` is a unit's name, and `#N/A` and `#DIV/0!` are a spreadsheet's cells.
 COMMENT = re.compile(r"""\s*"?(#(?!\d+([,;\t"]|$)|N/A|[A-Z/0]+[!?])|%|//|```)""")
@@ -43,10 +43,8 @@ class TextFile:
             sample = file.read(_SAMPLE)
         while len(sample) > _SAMPLE // 2 and not sample[-4:].isascii():  # Do not end inside a letter.
             sample = sample[:-4]
-        match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-        if match is None:
-            raise InputError("This is not text in a known encoding. Save it as UTF-8.")
-        self._encoding = match.encoding
+        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+        self._encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
 
     def blocks(self, first_line: int = 1) -> Iterator[Block]:
         number, longest = 1, LIMITS["characters in a line"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any
@@ -19,22 +19,30 @@ from sbi_dash.spikes.readers.text.header import Header, filled_width
 from sbi_dash.spikes.readers.text.lines import Block, TextFile
 
 
-def read_numbers(file: TextFile, dialect: Dialect, header: Header, skip: int, named: bool) -> Grid:
-    """Read all but the first `skip` columns. If `named`, the last of those has the rows' names."""
+def read_numbers(
+    file: TextFile,
+    dialect: Dialect,
+    header: Header,
+    skip: int = 0,
+    named: bool = False,
+    remarks: Container[int] = (),
+) -> Grid:
+    """Read all but the first `skip` columns and `remarks`. If `named`, the last skipped has row names."""
     blocks: list[NDArray[Any]] = []
     row_names: list[str] = []
-    names = header.names and header.names[skip : filled_width(header.names)]
-    cells, width = 0, len(names or ())
+    titles = (header.names or [])[: filled_width(header.names or [])]
+    names = [name for column, name in enumerate(titles) if column >= skip and column not in remarks]
+    cells, width = 0, len(names)
     for block in file.blocks(header.first_line):
-        pieces = None if named else _quickly(block, dialect, skip)
-        for piece in pieces or _carefully(block, dialect, skip, row_names if named else None):
+        pieces = None if named or remarks else _quickly(block, dialect, skip)
+        for piece in pieces or _carefully(block, dialect, skip, remarks, row_names if named else None):
             cells += piece.size
             check_limit("table cells", cells)
             empty = np.isnan(piece)
             width = max(width, int(np.flatnonzero(~empty.all(axis=0)).max(initial=-1)) + 1)
             blocks.append(piece.astype(np.uint8) if is_binary(piece) and not empty.any() else piece)
         if names and width > len(names):
-            line = next(n for n, row in dialect.rows(block) if filled_width(row) > len(names) + skip)
+            line = next(n for n, row in dialect.rows(block) if filled_width(row) > len(titles))
             raise too_many_cells(line)
     grid = Grid(blocks, width, names or None, row_names or None)
     grid.aligned = dialect.delimiter != SPACES or not grid.ragged
@@ -43,7 +51,7 @@ def read_numbers(file: TextFile, dialect: Dialect, header: Header, skip: int, na
 
 def read_column(path: Path) -> Iterator[NDArray[Any]]:
     """The pieces of a file that has one number on each line."""
-    grid = read_numbers(TextFile(path), Dialect("\n"), Header(None, [], 1, None, []), 0, False)
+    grid = read_numbers(TextFile(path), Dialect("\n"), Header(None, [], 1, None, []))
     check_limit("spikes", grid.height)
     return (block[:, 0] for block in grid.blocks)
 
@@ -77,11 +85,17 @@ def _quickly(block: Block, dialect: Dialect, skip: int) -> list[NDArray[np.float
 
 
 def _carefully(
-    block: Block, dialect: Dialect, skip: int, row_names: list[str] | None
+    block: Block, dialect: Dialect, skip: int, remarks: Container[int], row_names: list[str] | None
 ) -> Iterator[NDArray[np.float64]]:
     rows = []
     for line, cells in dialect.rows(block):
         if row_names is not None and len(row_names) <= LIMITS["units"]:
             row_names.append(cells[skip - 1].rstrip(":"))
-        rows.append([dialect.value(cell, line, column) for column, cell in enumerate(cells[skip:], skip)])
+        rows.append(
+            [
+                dialect.value(cell, line, column)
+                for column, cell in enumerate(cells[skip:], skip)
+                if column not in remarks
+            ]
+        )
     return (np.array(list(alike), np.float64) for _, alike in groupby(rows, len))

@@ -14,6 +14,7 @@ from sbi_dash.spikes.wording import listed, shortened
 NO_UNITS = "none"
 FACTS = ("observed_from_s", "observed_to_s", "bin_width_s")
 _MAX_COLUMNS = 200
+_ROWS_TO_JUDGE = 100
 
 
 @dataclass
@@ -48,6 +49,11 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
     # A column without a name, under a header, holds row numbers.
     used = [c for c in range(header.width) if names.get(c) or (header.cells(c) and not (names and c == 0))]
     texts = [column for column in used if is_text_column(header, dialect, column)]
+    if len(used) - len(texts) > 1:
+        remarks = [c for c in texts if c != used[0] and _is_remark(header, c)]
+        used, texts = ([c for c in columns if c not in remarks] for columns in (used, texts))
+    if not names and not listed_layout and (ids := _id_column(header, dialect, used)) is not None:
+        texts = [ids]
     time = _time_column(header, used, texts, options)
     if time is None:
         return None
@@ -59,7 +65,7 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
         units = _chosen_units(header, others, str(options.unit_column))
     if units is None:
         return None
-    rest = {names[column].lower(): column for column in others if column in names and column not in units}
+    rest = {_plain(names[column]): column for column in others if column in names and column not in units}
     return Roles(
         time,
         units,
@@ -69,6 +75,28 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
         well=rest.get("well"),
         facts={name: rest[name] for name in FACTS if name in rest},
     )
+
+
+def _id_column(header: Header, dialect: Dialect, used: list[int]) -> int | None:
+    """Repeating whole numbers beside fractions. Seeing this at the top spares holding the whole table."""
+    columns = [header.cells(column) for column in used]
+    if len(used) != 2 or len(header.rows) < _ROWS_TO_JUDGE or len(columns[0]) != len(columns[1]):
+        return None
+    for column, ids, times in zip(used, columns, reversed(columns), strict=True):
+        whole = all(cell.isdecimal() for cell in ids)
+        if whole and len(set(ids)) < len(ids) and any(dialect.decimal in cell for cell in times):
+            return column
+    return None
+
+
+def _plain(name: str) -> str:
+    """`Observed from (s)` is `observed_from_s`."""
+    return "_".join(dict.fromkeys(vocabulary.words(name)))
+
+
+def _is_remark(header: Header, column: int) -> bool:
+    name = column_name(header, column)
+    return bool({"note", "comment", "remark"} & {word.removesuffix("s") for word in vocabulary.words(name)})
 
 
 def _time_column(header: Header, used: list[int], texts: list[int], options: Options) -> int | None:

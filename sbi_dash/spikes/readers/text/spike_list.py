@@ -100,6 +100,7 @@ def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Rol
     how += f" and units in column {shortened(' + '.join(titles))}" * bool(titles)
     units = units_from((names[key], times) for key, times in found.items())
     trains = Trains(labelled(units, labels), how, time_unit_of(time), unnamed=not titles)
+    trains.drop_totals()
     if exported:
         _restore_export(trains, tally.facts)
     if roles.well is not None:

@@ -1,0 +1,193 @@
+"""MATLAB, NumPy and Excel files."""
+
+import h5py
+import numpy as np
+import openpyxl
+import pytest
+from scipy import sparse
+from scipy.io import savemat
+
+from sbi_dash import InputError
+from sbi_dash.spikes import limits
+from sbi_dash.spikes.readers import Question, read_spikes
+
+A, B = [0.5, 1.25, 3.0], [0.75, 2.5]
+TIMES, IDS = np.array([0.5, 0.75, 1.25, 2.5, 3]), np.array([1, 2, 1, 2, 1])
+BOTH = {"1": A, "2": B}
+RASTER = np.zeros((2, 20), bool)
+RASTER[0, 3] = RASTER[1, [4, 19]] = True
+BINNED = {"1": [0.003], "2": [0.004, 0.019]}
+
+
+def cell(*items):
+    return np.fromiter(items, object)
+
+
+ARRAYS = {
+    "times and ids": ({"times": TIMES, "ids": IDS, "nodes": [1, 2], "amplitudes": -TIMES}, BOTH),
+    "Brian": ({"t": TIMES, "i": IDS}, BOTH),
+    "unnamed pair": ({"arr_0": IDS, "arr_1": TIMES}, BOTH),
+    "per unit": (
+        {"u1": A, "u2": B, "u3": [7.0], "u4": [], "fs": 1e4},
+        {"u1": A, "u2": B, "u3": [7], "u4": []},
+    ),
+    "id-time matrix": ({"x": np.c_[IDS, TIMES]}, BOTH),
+    "time-id rows": ({"x": np.array([TIMES, IDS])}, BOTH),
+    "padded rows": ({"x": [A, [*B, np.nan], [0.1, 0.2, 0.3]]}, BOTH | {"3": [0.1, 0.2, 0.3]}),
+    "raster": ({"x": RASTER}, BINNED),
+    "turned raster": ({"x": RASTER.T}, BINNED),
+    "one train": ({"x": A}, {"a": A}),
+}
+MATLAB = {
+    "cells": ({"x": cell(A, B, [], 7.0)}, BOTH | {"3": [], "4": [7]}),
+    "nested": (
+        {"s": {"spikes": {"times": cell(A, B), "cluID": [7, 9]}, "isi": cell(B, A)}},
+        {"7": A, "9": B},
+    ),
+    "cell of structs": (
+        {"units": cell({"times": A, "name": "a"}, {"times": B, "name": "b"})},
+        {"a": A, "b": B},
+    ),
+    "struct array": ({"units": np.array([(A,), (B,)], [("ts", object)])}, BOTH),
+    "sparse": ({"x": sparse.csc_array(RASTER)}, BINNED),
+}
+
+
+@pytest.mark.parametrize(("variables", "expected"), (ARRAYS | MATLAB).values(), ids=ARRAYS | MATLAB)
+def test_matlab(variables, expected, tmp_path, trains):
+    savemat(tmp_path / "a.mat", variables, do_compression=True)
+    assert trains(read_spikes(tmp_path / "a.mat", time_unit="s")) == expected
+
+
+@pytest.mark.parametrize(("variables", "expected"), ARRAYS.values(), ids=ARRAYS)
+def test_npz(variables, expected, tmp_path, trains):
+    np.savez(tmp_path / "a.npz", **variables)
+    assert trains(read_spikes(tmp_path / "a.npz", time_unit="s")) == expected
+
+
+def test_npy_with_named_columns_states_its_unit(tmp_path, trains):
+    np.save(tmp_path / "a.npy", np.rec.fromarrays([IDS, TIMES * 1000], names="unit,time_ms"))
+    assert trains(read_spikes(tmp_path / "a.npy")) == BOTH
+
+
+@pytest.mark.parametrize("names", [("spikes.times", "spikes.clusters"), ("spike_times", "neuron_ids")])
+def test_times_and_ids_in_two_npy_files(names, tmp_path, trains):
+    for name, values in zip(names, (TIMES, IDS), strict=True):
+        np.save(tmp_path / f"{name}.npy", values)
+    assert trains(read_spikes(tmp_path, time_unit="s")) == BOTH
+
+
+def test_a_lone_vector_does_not_silently_win_over_a_table(tmp_path):
+    np.savez(tmp_path / "a.npz", spikes=np.c_[IDS, TIMES, -TIMES], stimuli=A)
+    with pytest.raises(Question, match="--variable"):
+        read_spikes(tmp_path / "a.npz", time_unit="s")
+
+
+def test_a_stored_sampling_rate_is_used(tmp_path, trains):
+    np.savez(tmp_path / "a.npz", spike_samples=TIMES * 100, clusters=IDS, sampling_rate=100)
+    assert trains(read_spikes(tmp_path / "a.npz")) == BOTH
+
+
+def test_ids_of_another_length_pool_nothing(tmp_path):
+    np.savez(tmp_path / "a.npz", times=TIMES, ids=IDS[:-1])
+    with pytest.raises(InputError, match="5 spike times but 4 unit ids"):
+        read_spikes(tmp_path / "a.npz", time_unit="s")
+
+
+def test_the_user_picks_between_variables(tmp_path, trains):
+    savemat(tmp_path / "a.mat", {"before": cell(B, A), "after": cell(A, B)})
+    with pytest.raises(Question, match="--variable"):
+        read_spikes(tmp_path / "a.mat", time_unit="s")
+    assert trains(read_spikes(tmp_path / "a.mat", time_unit="s", variable="after")) == BOTH
+
+
+def test_matlab_7_3(tmp_path, trains):
+    path = tmp_path / "a.mat"
+    with h5py.File(path, "w", userblock_size=512) as file:
+        cells = [file.create_dataset(f"#refs#/{n}", data=[times]).ref for n, times in enumerate([A, B])]
+        file.create_dataset("s/times", data=[cells], dtype=h5py.ref_dtype).attrs["MATLAB_class"] = np.bytes_(
+            "cell"
+        )
+    with path.open("r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+    assert trains(read_spikes(path, time_unit="s")) == BOTH
+    with h5py.File(path, "a") as file:
+        file["s/more"] = h5py.ExternalLink(tmp_path / "other.h5", "x")
+    with pytest.raises(InputError, match="Links are not followed"):
+        read_spikes(path, time_unit="s")
+
+
+def test_compressed_matlab_counts_by_its_unpacked_size(tmp_path, monkeypatch):
+    savemat(tmp_path / "a.mat", {"s": {"x": np.zeros(100_000)}}, do_compression=True)
+    monkeypatch.setitem(limits.LIMITS, "bytes of data", 100_000)
+    with pytest.raises(InputError, match="the limit is 100,000"):
+        read_spikes(tmp_path / "a.mat")
+
+
+def test_nothing_is_unpickled(tmp_path):
+    np.save(tmp_path / "a.npy", cell(A, B))
+    np.savez(tmp_path / "a.npz", trains=cell(A, B), stimuli=A)
+    for name in ("a.npy", "a.npz"):
+        with pytest.raises(InputError, match="pickled"):
+            read_spikes(tmp_path / name, time_unit="s")
+
+
+def test_a_declared_shape_takes_no_memory(tmp_path):
+    with (tmp_path / "a.npy").open("wb") as file:
+        np.lib.format.write_array_header_1_0(
+            file, {"descr": "<f8", "fortran_order": False, "shape": (10**12,)}
+        )
+    with pytest.raises(InputError, match="cut short"):
+        read_spikes(tmp_path / "a.npy")
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_a_workbook_follows_the_rules_of_text(tmp_path, trains):
+    rows = [
+        ["Mouse 3"],
+        [],
+        [None, "Unit", "Time (s)"],
+        *([None, *row] for row in zip(IDS, TIMES, strict=True)),
+    ]
+    assert trains(read_spikes(workbook(tmp_path / "a.xlsx", notes=[["By Ann"]], data=rows))) == BOTH
+    with pytest.raises(InputError, match="Line 10, column 3: '#DIV/0!'"):
+        read_spikes(workbook(tmp_path / "a.xlsx", data=[[], *rows, [None, 1, "#DIV/0!"]]))
+
+
+def test_the_user_picks_a_sheet_or_a_unit_per_sheet(tmp_path, trains):
+    path = workbook(tmp_path / "a.xlsx", a=[[time] for time in A], b=[[time] for time in B])
+    with pytest.raises(Question, match="Several sheets"):
+        read_spikes(path, time_unit="s")
+    assert trains(read_spikes(path, time_unit="s", variable="*")) == {"a": A, "b": B}
+
+
+def test_a_far_cell_reserves_no_memory(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1000000"] = 1
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="workbook cells"):
+        read_spikes(tmp_path / "a.xlsx")
+
+
+@pytest.mark.parametrize("name", ["a.mat", "a.npz", "a.npy", "a.xlsx", "a.nwb"])
+def test_a_file_cut_short_gets_one_message(name, tmp_path):
+    savemat(tmp_path / "a.mat", {"x": np.arange(100.0)})
+    np.savez(tmp_path / "a.npz", x=np.arange(100.0))
+    np.save(tmp_path / "a.npy", np.arange(100.0))
+    workbook(tmp_path / "a.xlsx", a=[A])
+    with h5py.File(tmp_path / "a.nwb", "w") as file:
+        file["units/spike_times"] = A
+    path = tmp_path / name
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(InputError, match=rf"^{name}: .*cut short") as raised:
+        read_spikes(path, time_unit="s")
+    assert str(tmp_path) not in str(raised.value)
