@@ -1,0 +1,136 @@
+"""The raster and the mean rate, on one time axis."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from bokeh.models import (
+    AdaptiveTicker,
+    BoxZoomTool,
+    ColumnDataSource,
+    CustomJSTickFormatter,
+    LinearColorMapper,
+    PanTool,
+    Range1d,
+    WheelZoomTool,
+)
+from bokeh.plotting import figure
+from bokeh.transform import dodge
+
+from sbi_dash.plots.screen import Screen, SpikeSource, Window
+from sbi_dash.plots.style import BLUE, DENSITY, GREY, ORANGE, new_figure, no_data, set_range
+from sbi_dash.spikes.wording import shortened
+
+_NARROWEST_BINS = 10
+
+
+def time_figure(time: Range1d, y_label: str, *, pan: str = "width", **options: Any) -> figure:
+    """A figure that lines up with the others on this time axis, and moves it."""
+    # Plain scrolling is left to the page. A pinch on a trackpad arrives as Ctrl + scroll.
+    wheel = WheelZoomTool(dimensions="width", modifiers={"ctrl": True}, maintain_focus=False, visible=False)
+    tools = [PanTool(dimensions=pan), wheel]
+    options = {"y_range": Range1d(0, 1), "min_border_left": 84, "min_border_right": 34} | options
+    plot = new_figure("Time (s)", y_label, x_range=time, tools=tools, active_scroll=wheel, **options)
+    plot.xaxis.ticker.desired_num_ticks = 8
+    return plot
+
+
+def whole_number_ticker() -> AdaptiveTicker:
+    return AdaptiveTicker(min_interval=1, num_minor_ticks=0)
+
+
+class RasterChart:
+    def __init__(self, height: int = 220) -> None:
+        self.time, self.rows = Range1d(0, 1), Range1d(-0.5, 0.5)
+        self.figure = plot = time_figure(
+            self.time, "Neuron", pan="both", y_range=self.rows, height=height, toolbar_location="right"
+        )
+        plot.add_tools(BoxZoomTool())
+        plot.grid.visible = False
+        plot.yaxis.ticker = whole_number_ticker()
+        # The names travel as data, never as code.
+        self._names = ColumnDataSource({"name": []})
+        plot.yaxis.formatter = CustomJSTickFormatter(
+            args={"names": self._names}, code="return names.data.name[tick] ?? String(tick)"
+        )
+        self._colours = LinearColorMapper(DENSITY, low=0, high=1, nan_color=f"{GREY}40")
+        self._image = ColumnDataSource(no_data("image x y dw dh"), name="density")
+        self._spikes = ColumnDataSource(no_data("time row"), name="spikes")
+        self._marked = ColumnDataSource(no_data("time row"))
+        self._band = ColumnDataSource(no_data("y0 y1"))
+        self._unobserved = ColumnDataSource(no_data("x0 x1"))
+        self._row: int | None = None
+        plot.image(source=self._image, color_mapper=self._colours)
+        plot.vstrip(source=self._unobserved, fill_color=GREY, fill_alpha=0.25, line_color=None)
+        plot.hstrip(source=self._band, fill_color=ORANGE, fill_alpha=0.14, line_color=ORANGE, line_alpha=0.4)
+        for spikes, colour in ((self._spikes, BLUE), (self._marked, ORANGE)):
+            ends = dodge("row", -0.4), dodge("row", 0.4)
+            plot.segment("time", ends[0], "time", ends[1], source=spikes, color=colour, line_width=2)
+
+    @property
+    def window(self) -> Window:
+        low, high = math.floor(self.rows.start + 0.5), math.ceil(self.rows.end + 0.5)
+        return Window(self.time.start, self.time.end, low, high)
+
+    def move_to(self, window: Window) -> None:
+        set_range(self.time, window.start, window.stop)
+        set_range(self.rows, window.low - 0.5, window.high - 0.5)
+
+    def frame(self, source: SpikeSource) -> None:
+        """Name the rows, and keep zooming and panning within the source."""
+        whole = source.whole
+        narrowest = min(_NARROWEST_BINS * source.resolution, whole.stop - whole.start)
+        self.time.update(bounds=(whole.start, whole.stop), min_interval=narrowest)
+        self.rows.update(bounds=(-0.5, whole.high - 0.5), min_interval=1)
+        self.figure.yaxis.axis_label = source.noun.capitalize()
+        names = [source.row_name(row) for row in range(whole.high)]
+        numbered = all(name == str(row) for row, name in enumerate(names))
+        self._names.data = {"name": [] if numbered else [_tick_label(name) for name in names]}
+
+    def show(self, screen: Screen) -> None:
+        edges, window = screen.edges, screen.window
+        if screen.spikes is None:
+            self._colours.high = screen.peak
+            self._spikes.data, self._unobserved.data = no_data("time row"), no_data("x0 x1")
+            bands, columns = screen.density.shape
+            self._image.data = {
+                "image": [screen.density.astype(np.float32)],
+                "x": [edges[0]],
+                "y": [window.low - 0.5],
+                "dw": [(edges[1] - edges[0]) * columns],
+                "dh": [window.band * bands],
+            }
+        else:
+            self._image.data = no_data("image x y dw dh")
+            self._spikes.data = {"time": screen.spikes[0], "row": screen.spikes[1].astype(np.int32)}
+            gaps = edges[np.flatnonzero(np.diff(np.r_[False, np.isnan(screen.rate), False]))]
+            self._unobserved.data = {"x0": gaps[::2], "x1": gaps[1::2]}
+        self.mark(self._row)
+
+    def mark(self, row: int | None) -> None:
+        """Pick out one row."""
+        self._row = row
+        own = np.asarray(self._spikes.data["row"]) == row
+        self._marked.data = {name: np.asarray(column)[own] for name, column in self._spikes.data.items()}
+        self._band.data = no_data("y0 y1") if row is None else {"y0": [row - 0.5], "y1": [row + 0.5]}
+
+
+class RateChart:
+    def __init__(self, time: Range1d, height: int = 84) -> None:
+        self.figure = plot = time_figure(time, "Rate (Hz)", height=height)
+        plot.yaxis.ticker.desired_num_ticks = 3
+        self._data = ColumnDataSource(no_data("time rate"), name="rate")
+        plot.line("time", "rate", source=self._data, color=BLUE, line_width=1.4)
+
+    def show(self, screen: Screen) -> None:
+        self._data.data = {"time": np.repeat(screen.edges, 2)[1:-1], "rate": np.repeat(screen.rate, 2)}
+        top = 1.1 * np.nanmax(screen.rate, initial=0) or 1
+        if not 0.7 * self.figure.y_range.end < top <= 1.1 * self.figure.y_range.end:  # Steady while panning.
+            set_range(self.figure.y_range, -0.02 * top, top)
+
+
+def _tick_label(name: str) -> str:
+    """Short, and with an invisible break in each mark with which Bokeh would start mathematics."""
+    return shortened(name, 8).replace("$", "$\u200b").replace("\\", "\\\u200b")
