@@ -1,0 +1,122 @@
+"""Text, cards, notices and tiles. All take plain text and escape it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any, Literal, NamedTuple
+
+import panel as pn
+from panel.viewable import Viewer
+
+Tone = Literal["info", "success", "warning", "error"]
+
+
+def element(kind: str, text: str, tag: str = "div") -> str:
+    """HTML for some plain text. `kind` is a class in components.css."""
+    return f'<{tag} class="{kind}">{escape(text)}</{tag}>' if text else ""
+
+
+def html_pane(html: str = "", **params: Any) -> pn.pane.HTML:
+    defaults = {"sizing_mode": "stretch_width", "margin": 0, "disable_math": True}
+    return pn.pane.HTML(html, **defaults | params)
+
+
+def heading(text: str) -> pn.pane.HTML:
+    """Names a group of controls in the sidebar."""
+    return html_pane(element("heading", text, "h2"))
+
+
+def stack(*items: Any, gap: int = 12, **params: Any) -> pn.Column:
+    return pn.Column(*items, sizing_mode="stretch_width", margin=0, styles={"gap": f"{gap}px"}, **params)
+
+
+def side_by_side(*cards: Card, min_width: int = 300) -> pn.Row:
+    """Equal columns, which wrap on a narrow screen."""
+    for card in cards:
+        card.layout.styles = {"flex": f"1 1 {min_width}px", "min-width": "0", "align-self": "stretch"}
+    return pn.Row(*cards, styles={"gap": "12px", "flex-wrap": "wrap"}, sizing_mode="stretch_width", margin=0)
+
+
+def figure_pane(figure: Any) -> pn.pane.Bokeh:
+    return pn.pane.Bokeh(figure, sizing_mode="stretch_width", margin=0)
+
+
+class Caption(Viewer):
+    """A title, and a line that says what is shown. Set `lines` to keep room for a text that changes."""
+
+    def __init__(self, title: str = "", text: str = "", *, lines: int = 0) -> None:
+        super().__init__()
+        self._title = title
+        self._pane = html_pane(styles={"--lines": str(lines), "flex": "1 1 auto", "min-width": "0"})
+        self.show(text)
+
+    def show(self, text: str, *, title: str | None = None) -> None:
+        self._title = self._title if title is None else title
+        self._pane.object = element("title", self._title, "h2") + element("caption", text or " ")
+
+    def __panel__(self) -> pn.pane.HTML:
+        return self._pane
+
+
+class Card(Viewer):
+    """A titled surface. Change its text through `caption.show`, and its content through `show`."""
+
+    def __init__(
+        self, title: str, *content: Any, caption: str = "", lines: int = 0, tools: Iterable[Any] = ()
+    ) -> None:
+        super().__init__()
+        self.caption = Caption(title, caption, lines=lines)
+        head = [self.caption, *tools]
+        self._head = pn.Row(*head, sizing_mode="stretch_width", styles={"gap": "8px"}) if tools else head[0]
+        self.layout = pn.Column(
+            self._head, *content, css_classes=["surface"], sizing_mode="stretch_width", margin=0
+        )
+
+    def show(self, *content: Any) -> None:
+        if list(content) != self.layout.objects[1:]:
+            self.layout[1:] = content
+
+    def __panel__(self) -> pn.Column:
+        return self.layout
+
+
+class Notice(Viewer):
+    """A message that takes no room until there is one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pane = html_pane(visible=False)
+
+    def show(self, text: str, tone: Tone = "info", *, title: str = "") -> None:
+        """An empty text hides it."""
+        role = "alert" if tone == "error" else "status"
+        body = f"{element('lead', title, 'strong')} {escape(text)}"
+        html = f'<div class="notice {tone}" role="{role}">{body}</div>' if text else ""
+        self._pane.param.update(object=html, visible=bool(text))
+
+    def __panel__(self) -> pn.pane.HTML:
+        return self._pane
+
+
+class Tile(NamedTuple):
+    label: str
+    value: str
+    detail: str = ""
+
+
+class Tiles(Viewer):
+    """A row of headline numbers."""
+
+    def __init__(self, *tiles: Tile) -> None:
+        super().__init__()
+        self._pane = html_pane()
+        self.show(*tiles)
+
+    def show(self, *tiles: Tile) -> None:
+        cells = ("".join(map(element, Tile._fields, tile)) for tile in tiles)
+        row = "".join(f'<div class="tile">{cell}</div>' for cell in cells)
+        self._pane.object = f'<div class="tiles">{row}</div>'
+
+    def __panel__(self) -> pn.pane.HTML:
+        return self._pane

@@ -1,0 +1,93 @@
+"""The page: a header, a sidebar, and whichever tab is chosen."""
+
+from __future__ import annotations
+
+from functools import partial
+from pkgutil import resolve_name
+from typing import Any
+from urllib.parse import quote
+
+import panel as pn
+from bokeh.document import Document
+
+from sbi_dash.plots.style import DARK, LIGHT, bokeh_theme
+from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.job_bar import JobBar
+from sbi_dash.ui.network_controls import NetworkControls
+from sbi_dash.ui.page_loop import PageLoop
+from sbi_dash.ui.parts import stack
+from sbi_dash.ui.tab import Tab
+from sbi_dash.ui.theme import ThemeSwitch, asset, page_css
+from sbi_dash.ui.visitor import Visitor
+
+TABS = {
+    "Simulate": "sbi_dash.ui.simulate.tab:SimulateTab",
+}
+"""Named rather than imported, so that the page paints before Numba and SciPy have loaded."""
+
+_imported: dict[str, type[Tab]] = {}
+
+
+def create_page() -> pn.Template:
+    """One visitor's dashboard."""
+    document = pn.state.curdoc or Document()
+    pn.config.raw_css = [asset("components.css")]  # Panel gives these to every component.
+    visitor = Visitor(PageLoop(document).schedule)
+    document.on_session_destroyed(lambda _: visitor.close())
+    shell = Shell(visitor)
+
+    def apply_theme(dark: bool) -> None:
+        document.theme = bokeh_theme(DARK if dark else LIGHT)
+
+    switch = ThemeSwitch(margin=0)
+    switch.param.watch(lambda event: visitor.schedule(partial(apply_theme, event.new)), "dark")
+    apply_theme(switch.dark)
+
+    roots = {"tabs": shell.buttons, "status": JobBar(visitor.simulation), "theme": switch}
+    page = pn.Template(asset("page.html"), items=roots | {"sidebar": shell.sidebar, "main": shell.main})
+    page.add_variable("page_css", page_css())
+    page.add_variable("logo", "data:image/svg+xml," + quote(asset("logo.svg")))
+    return page
+
+
+class Shell:
+    """Builds each tab when it is first chosen, and shows it with its controls."""
+
+    def __init__(self, visitor: Visitor) -> None:
+        self._visitor = visitor
+        self._tabs: dict[str, tuple[Tab, pn.Column]] = {}
+        self._loading = visitor.job("Loading")
+        self._network = NetworkControls(visitor).__panel__()
+        self._own_controls = stack(gap=10, visible=False)
+        self._placeholder = stack(JobBar(self._loading, align="center", margin=(120, 0)))
+        self.buttons = Buttons(
+            "Tabs", dict.fromkeys(TABS, ""), lambda title: visitor.param.update(tab=title), look="tabs"
+        )
+        self.sidebar = stack(self._own_controls, self._network)
+        self.main = stack(self._placeholder)
+        visitor.param.watch(self._open, "tab")
+        visitor.tab = next(iter(TABS))
+
+    def _open(self, *_: Any) -> None:
+        title = self.buttons.active = self._visitor.tab
+        self._loading.drop()
+        if title not in _imported:
+            self._loading.start(lambda _: _imported.update({title: resolve_name(TABS[title])}), self._open)
+        elif title not in self._tabs:
+            tab = _imported[title](self._visitor)
+            tab.param.watch(self._arrange, ["sidebar", "shows_network", "needs_run"])
+            self._tabs[title] = tab, stack(tab)
+            self.main.append(self._tabs[title][1])
+        self._arrange()
+
+    def _arrange(self, *_: Any) -> None:
+        self._placeholder.visible = self._visitor.tab not in self._tabs
+        for title, (tab, content) in self._tabs.items():
+            if title != self._visitor.tab:
+                tab.active = content.visible = False
+        if not self._placeholder.visible:
+            tab, content = self._tabs[self._visitor.tab]
+            self._own_controls.param.update(objects=list(tab.sidebar), visible=bool(tab.sidebar))
+            self._network.visible = tab.shows_network
+            self._visitor.wants_run = tab.needs_run
+            tab.active = content.visible = True

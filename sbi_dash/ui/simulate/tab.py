@@ -1,0 +1,151 @@
+"""See a network spike, and follow one of its neurons."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import panel as pn
+from bokeh.events import Tap
+from bokeh.models import TapTool
+
+from sbi_dash.model.run import Run
+from sbi_dash.plots.degrees import DegreeChart
+from sbi_dash.plots.graph import MAX_NODES, MatrixChart, NodeChart
+from sbi_dash.plots.intervals import IntervalChart, Intervals, intervals_of
+from sbi_dash.plots.run_source import RunSource, replayable_steps
+from sbi_dash.plots.screen import Window, time_span
+from sbi_dash.plots.traces import TraceChart, Traces, trace
+from sbi_dash.progress import Progress
+from sbi_dash.spikes.binning import STEP_SECONDS
+from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.limits import round_down
+from sbi_dash.ui.parts import Card, Notice, Tile, Tiles, figure_pane, side_by_side, stack
+from sbi_dash.ui.raster_view import RasterView
+from sbi_dash.ui.simulate import summary
+from sbi_dash.ui.tab import Tab
+from sbi_dash.ui.visitor import Visitor
+
+_HISTOGRAM_SECONDS = 0.2
+_FIRST_NEURON = 25  # In the middle of the opening view.
+_STEPS = {"Previous": "Follow the neuron before", "Next": "Follow the next neuron"}
+
+
+class SimulateTab(Tab):
+    def __init__(self, visitor: Visitor) -> None:
+        super().__init__(visitor)
+        self._run: Run | None = None
+        self._opening: Window | None = None
+        self._tiles = Tiles(*(Tile(label, "…", "waiting for the first run") for label in summary.LABELS))
+        self._alarm, self._error = Notice(), Notice()
+        self._trace_job, self._interval_job = visitor.job("Tracing"), visitor.job("Counting intervals")
+        for job in (self._trace_job, self._interval_job):
+            job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
+
+        self._raster = RasterView(visitor, "Spikes and population rate", height=222)
+        self._traces = TraceChart(self._raster.chart.time, height=186)
+        self._trace_card = Card(
+            "Membrane potentials",
+            figure_pane(self._traces.figure),
+            tools=[Buttons("Neuron", _STEPS, self._step)],
+            lines=1,
+        )
+
+        self._nodes, self._matrix = NodeChart(), MatrixChart()
+        self._graph_panes = {chart: figure_pane(chart.figure) for chart in (self._nodes, self._matrix)}
+        self._graph_card = Card("Graph", self._graph_panes[self._matrix], lines=2)
+        self._intervals, self._degrees = IntervalChart(), DegreeChart()
+        self._interval_card = Card("Intervals", figure_pane(self._intervals.figure), lines=2)
+        self._degree_card = Card("Rate against in-degree", figure_pane(self._degrees.figure), lines=2)
+
+        for chart in self._graph_panes:
+            chart.figure.on_event(Tap, self._graph_tapped)
+        self._degrees.figure.add_tools(TapTool(renderers=[self._degrees.dots], mode="replace"))
+        self._degrees.points.selected.on_change("indices", self._dot_tapped)
+        self._raster.param.watch(self._show_neuron, "row")
+        self._raster.param.watch(self._show_traces, "window")
+        self.follow(self._show_run, visitor, "run", "preview")
+
+    def __panel__(self) -> pn.Column:
+        details = side_by_side(self._graph_card, self._interval_card, self._degree_card)
+        return stack(self._tiles, self._alarm, self._error, self._raster, self._trace_card, details)
+
+    def _show_run(self) -> None:
+        run, raster = self.visitor.preview or self.visitor.run, self._raster
+        if run is None:
+            return
+        self._tiles.show(*summary.tiles(run, preview=run is not self.visitor.run))
+        title, text = summary.alarm(run)
+        self._alarm.show(text, "warning", title=title)
+
+        # A view that the visitor chose outlasts a change of settings, so that runs can be compared.
+        source, window = RunSource(run), raster.window
+        resized = not self._run or self._run.model.n != run.model.n
+        if resized or run.state == "died out":
+            window = None
+        elif raster.source and window == raster.source.whole and window != self._opening:
+            window = source.whole
+        fresh = window is None or window == self._opening
+        self._run = None  # Hold the neuron's figures back until all of this has changed.
+        raster.show(source, source.close_up() if fresh else window)
+        self._opening = raster.window if fresh else None
+        if resized:
+            best_connected = int(run.graph.in_degrees.argmax())
+            raster.row = _FIRST_NEURON if run.model.n > 2 * _FIRST_NEURON else best_connected
+        self._run = run
+        self._show_neuron()
+
+    def _show_neuron(self, *_: Any) -> None:
+        run, neuron = self._run, self._raster.row
+        if run is None:
+            return
+        self._show_traces()
+        chart = self._nodes if run.model.n <= MAX_NODES else self._matrix
+        self._graph_card.caption.show(chart.show(run.graph, neuron))
+        self._graph_card.show(self._graph_panes[chart])
+        self._degree_card.caption.show(self._degrees.show(run, neuron))
+        steps = min(run.steps, round_down(replayable_steps(run, _HISTOGRAM_SECONDS)))
+
+        def count(_: Progress) -> Intervals:
+            return intervals_of(run.record([neuron], 0, steps), str(neuron))
+
+        def paint(intervals: Intervals) -> None:
+            self._intervals.show(intervals)
+            part = f" From the first {time_span(steps * STEP_SECONDS)}." if steps < run.steps else ""
+            self._interval_card.caption.show(
+                intervals.describe() + part, title=f"Intervals of neuron {neuron}"
+            )
+
+        self._interval_job.start(count, paint)
+
+    def _show_traces(self, *_: Any) -> None:
+        run, neuron, window = self._run, self._raster.row, self._raster.window
+
+        def paint(traces: Traces) -> None:
+            self._traces.show(traces)
+            self._trace_card.caption.show(f"{traces.describe()} Click the raster to follow another.")
+
+        if run is not None:
+            self._trace_job.start(lambda progress: trace(run, neuron, window, progress), paint)
+
+    def _choose(self, neuron: int | None) -> None:
+        """Follow a neuron, and bring its row into view."""
+        if neuron is None or self._run is None:
+            return
+        window = self._raster.window
+        self._raster.row = neuron = neuron % self._run.model.n
+        if not window.low <= neuron < window.high:
+            rows = window.high - window.low
+            self._raster.move_to(window._replace(low=neuron - rows // 2, high=neuron - rows // 2 + rows))
+
+    def _step(self, label: str) -> None:
+        self._choose((self._raster.row or 0) + (1 if label == "Next" else -1))
+
+    def _graph_tapped(self, event: Tap) -> None:
+        if self._run is not None and event.x is not None and event.y is not None:
+            chart = self._nodes if event.model is self._nodes.figure else self._matrix
+            self._choose(chart.neuron_at(event.x, event.y))
+
+    def _dot_tapped(self, attr: str, old: list[int], new: list[int]) -> None:
+        if new:
+            self._choose(int(new[0]))
+            self._degrees.points.selected.indices = []

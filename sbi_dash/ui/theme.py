@@ -1,0 +1,35 @@
+"""Light and dark, and the files that give the page its look."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from functools import cache
+from importlib.resources import files
+
+import param
+from panel.custom import JSComponent
+
+from sbi_dash.plots.style import DARK, FONT, LIGHT, Palette
+
+
+@cache
+def asset(name: str) -> str:
+    """A file of sbi_dash/data as text, since `panel serve` serves no folder unasked."""
+    return (files("sbi_dash") / "data" / name).read_text(encoding="utf-8")
+
+
+def page_css() -> str:
+    def variables(palette: Palette) -> str:
+        return "".join(f"--{name}: {colour};" for name, colour in asdict(palette).items())
+
+    light = f":root {{ color-scheme: light; --font: {FONT}; {variables(LIGHT)} }}"
+    dark = f":root[data-theme=dark] {{ color-scheme: dark; {variables(DARK)} }}"
+    return "\n".join([light, dark, asset("page.css")])
+
+
+class ThemeSwitch(JSComponent):
+    """Changes the theme in place. The browser remembers the choice and tells the server."""
+
+    dark = param.Boolean(False)
+
+    _esm = asset("theme-switch.js")
