@@ -73,6 +73,10 @@ def test_the_way_a_list_is_saved_changes_nothing(text, read, trains):
         ("1,10\n2,15\n1,20\n2,35\n", {"1": [10, 20], "2": [15, 35]}),
         (WIDE, AB),
         (european(WIDE), AB),
+        (WIDE.replace("a,b", "h,i"), {"h": AB["a"], "i": AB["b"]}),
+        ("0,1\n" + "4,0.5\n7,1.5\n" * 5, {"4": [0.5] * 5, "7": [1.5] * 5}),
+        (",0,1,2\n0,1.5,2.5,3.5\n1,0.5,0.7,0.9\n", {"1": [1.5, 2.5, 3.5], "2": [0.5, 0.7, 0.9]}),
+        ("0 5 10\n1 6\n2 7 12\n", {"1": [0, 5, 10], "2": [1, 6], "3": [2, 7, 12]}),
         (WIDE.replace("b\n", "b\n-,-\n"), AB),
         ("a,b,Notes\n0.5,0.75,checked\n1.25,2.5,\n3,,\n", AB),
         ("Rate,30000\n\n" + WIDE, AB),
@@ -147,6 +151,9 @@ def test_what_is_ambiguous_is_asked(text, option, answer, expected, read, trains
         ("a,about 0.4\n" + BODY, "Line 1, column 2"),
         ("time\n#DIV/0!\n0.5\n0.7\n0.9\n", "Line 2, column 1"),
         ("1\n2\n3\n" * 5, "may not hold spike times"),
+        ("unit,time,spike\na,1,0\na,2,1\n", "time steps, not spikes"),
+        ('{"a":[0.1,0.2]}', "No column holds plain numbers"),
+        (LIST + "a,True\n", "Line 7 has True in place of a time"),
         (LIST + "a,inf\n", "Line 7, column 2: 'inf'"),
         (LIST + "a,1,200.5\n", "Line 7 has more cells"),
         (LIST + ",4\n", "Line 7 has a spike time but no unit"),
@@ -168,8 +175,9 @@ def test_a_fault_is_named_with_its_place(text, message, read, tmp_path):
 
 @pytest.mark.parametrize("transposed", [False, True])
 @pytest.mark.parametrize("saved", [{"header": False, "index": False}, {"index": False}, {}])
-def test_a_matrix_is_read_either_way_round(transposed, saved, read):
-    raster = np.zeros((3, 50), int)
+@pytest.mark.parametrize("kind", [int, bool])
+def test_a_matrix_is_read_either_way_round(transposed, saved, kind, read):
+    raster = np.zeros((3, 50), kind)
     raster[0, [0, 43]] = raster[2, 7] = 1
     recording = read(pd.DataFrame(raster.T if transposed else raster).to_csv(**saved), bin_width=0.002)
     assert [unit.times.tolist() for unit in recording.units] == [[0, 0.086], [], [0.014]]
@@ -181,6 +189,12 @@ def test_a_matrix_may_have_a_time_column(read, trains):
     recording = read("time_ms,a,b\n10,0,1\n11,1,0\n12,0,1\n")
     assert trains(recording) == {"a": [0.011], "b": [0.01, 0.012]}
     assert recording.steps == 3
+
+
+def test_a_duplicate_does_not_turn_a_train_into_ids(read):
+    rows = [(100 * n, 100 * n + 7) for n in range(1, 200)] + [(19_900, 20_007)]
+    recording = read("".join(f"{a}\t{b}\n" for a, b in rows), time_unit="ms")
+    assert [len(unit.times) for unit in recording.units] == [200, 200]
 
 
 def test_many_ids_are_not_mistaken_for_whole_times(read):

@@ -35,7 +35,9 @@ def possible_layouts(grid: Grid) -> list[str]:
         if not np.isnan(ids).any() or not is_ascending(ids[~np.isnan(ids)]):
             return pairs
     if grid.column_names:
-        return ["columns"] if _are_trains(top.columns()) else pairs
+        if _are_trains(top.columns()):
+            return ["columns"]
+        return ["rows"] if grid.width > 2 and _are_trains(grid.rows()) else pairs
     by_row = _are_trains(grid.rows())
     by_column = grid.aligned and _are_trains(top.columns())
     if by_row and by_column:
@@ -51,7 +53,7 @@ def pair_order(first: NDArray[Any], second: NDArray[Any]) -> list[str]:
     if len(layouts) == 2:
         for name, ids, times in (("unit-time", first, second), ("time-unit", second, first)):
             kinds, moments = len(np.unique(ids)), len(np.unique(times))
-            if kinds < len(ids) and (moments == len(times) or moments >= 5 * kinds):
+            if kinds <= 0.75 * len(ids) and (moments == len(times) or moments >= 5 * kinds):
                 return [name]
     return layouts
 
@@ -68,7 +70,8 @@ def starts_with_ids(trains: list[NDArray[Any]]) -> bool:
         return all(map(is_ascending, rests))
     times = np.concatenate(rests)
     fractional = int(np.count_nonzero(times != np.rint(times))) > 0.8 * len(times)
-    return len(trains) > 2 and (fractional or (firsts[0] in (0, 1) and bool((np.diff(firsts) == 1).all())))
+    counting = firsts[0] in (0, 1) and (np.diff(firsts) == 1).all() and (times > 3 * firsts[-1]).all()
+    return len(trains) > 2 and (fractional or bool(counting))
 
 
 def _pair_layouts(grid: Grid) -> list[str]:
@@ -90,9 +93,9 @@ def _has_uneven_rows(grid: Grid) -> bool:
 
 
 def _are_trains(vectors: Iterable[NDArray[Any]], strictly: bool = False) -> bool:
-    """Whether they rise, as spike times do."""
+    """Whether they rise, as spike times do. `strictly` allows fewer ties, and no leading ids."""
     trains = [vector[:_SAMPLE] for vector in islice(vectors, _TRAINS_SEEN)]
     skip = int(not strictly and starts_with_ids(trains))
     steps = np.concatenate([np.diff(unpadded(train[skip:]).astype(np.float64)) for train in trains])
     ties = int(np.count_nonzero(steps == 0))
-    return not (steps < 0).any() and ties <= (0 if strictly else len(steps) / 4)
+    return not (steps < 0).any() and ties <= len(steps) / (20 if strictly else 4)

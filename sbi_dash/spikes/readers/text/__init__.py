@@ -47,7 +47,7 @@ def read_text(path: Path, options: Options, delimiter: str | None = None) -> Tra
 
 def _without_numbers(lines: list[tuple[int, str]]) -> Trains:
     """Among files of one unit each, an empty one or a bare header is a silent unit."""
-    if len(lines) > 1:
+    if len(lines) > 1 or any(re.search(r"\d[.,:]", line) for _, line in lines):
         number, line = lines[-1]
         raise InputError(f"No column holds plain numbers. Line {number}, for one, is '{shortened(line)}'.")
     return Trains(units_from([("", [])]), "a unit without spikes", unnamed=True)

@@ -10,7 +10,7 @@ import numpy as np
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.readers.text import arrow
 from sbi_dash.spikes.readers.text.arrow import Columns, Words
-from sbi_dash.spikes.readers.text.dialect import SPACES, Dialect
+from sbi_dash.spikes.readers.text.dialect import SPACES, TRUTHS, Dialect
 from sbi_dash.spikes.readers.text.header import Header, filled_width
 from sbi_dash.spikes.readers.text.lines import Block, TextFile
 from sbi_dash.spikes.readers.text.numbers import too_many_cells
@@ -78,6 +78,8 @@ def _carefully(
         if min(needed) < len(cells) <= max(needed):
             raise InputError(f"Line {line:,} ('{shortened(' '.join(cells))}') lacks a unit or a time.")
         cells += [""] * (width - len(cells))
+        if cells[roles.time] in TRUTHS:
+            raise InputError(f"Line {line:,} has {cells[roles.time]} in place of a time.")
         for column in numbers:
             values[column].append(dialect.value(cells[column], line, column))
         for column in words:

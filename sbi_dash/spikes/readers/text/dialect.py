@@ -18,12 +18,14 @@ from sbi_dash.spikes.wording import shortened
 
 SPACES = " "
 MISSING = ("", "NaN", "nan", "NAN", "NA", "N/A", "n/a", "#N/A", "None", "null", "NULL", "--")
-_HAS_NUMBER = re.compile(r"""(^|[\s,;|"])[-+]?\.?\d[\d.eE+-]*($|[\s,;|"])""")
+TRUTHS = {"True": 1.0, "TRUE": 1.0, "true": 1.0, "False": 0.0, "FALSE": 0.0, "false": 0.0}
+_HAS_NUMBER = re.compile(r"""(^|[\s,;|"])([-+]?\.?\d[\d.eE+-]*|(?i:true|false))($|[\s,;|"])""")
 _COMMA_NUMBER = re.compile(r"[-+]?\d+(\.\d{3})*,\d+([eE][-+]?\d+)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,\s'’]\d{3})+(?P<fraction>\.\d+)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.\s'’]\d{3})+(?P<fraction>,\d+)?"),
 }
+_ENOUGH_FRACTIONS = 80
 _SEEN = 2000
 _HEADER_WITHIN = 30
 
@@ -57,6 +59,8 @@ class Dialect:
         """NaN for a missing value, None for text."""
         if cell in MISSING:
             return math.nan
+        if cell in TRUTHS:
+            return TRUTHS[cell]
         if "_" in cell:  # Python would read the electrode 12_3 as 123.
             return None
         try:
@@ -147,6 +151,8 @@ def _commas_are_decimal(sample: list[str], numeric: list[str], header: str) -> b
         return True
     if any(len(row) > 1 and row[0][-1].isdigit() and not row[0][0].isalpha() for row in rows):
         return True
+    if len({token.partition(",")[2] for token in tokens}) >= _ENOUGH_FRACTIONS:
+        return False  # Of this many different fractions, some would have begun with a zero.
     values = [float(token.replace(".", "").replace(",", ".")) for token in tokens]
     if all(len(row) == 1 for row in rows) and (
         values != sorted(values) or len(set(values)) < len(values) / 2

@@ -9,7 +9,7 @@ from itertools import pairwise
 from sbi_dash.spikes.readers.text.dialect import SPACES, Dialect
 from sbi_dash.spikes.readers.text.lines import COMMENT
 from sbi_dash.spikes.readers.vocabulary import is_time_name, is_time_unit, names_unit_and_time, time_unit_of
-from sbi_dash.spikes.wording import counted, shortened
+from sbi_dash.spikes.wording import counted, listed, shortened
 
 _STATED_UNIT = re.compile(r"\W*(?:(?:spike )?times? (?:are )?in|time[ _]?units?)\W+(\w+)\W*", re.IGNORECASE)
 _SPOILT_NUMBER = re.compile(r"^#[A-Z]|^(\w+ )?\d+[.,．]\d+( ?\w+)?$")
@@ -66,6 +66,8 @@ def find_header(head: list[tuple[int, str]], dialect: Dialect) -> Header:
         header.names = _commented_names(above[-1], header, dialect)
     elif names and header.rows and all(_is_numbered(row, n, names) for n, row in enumerate(header.rows, 1)):
         header.names = ["", *names]
+    if names and all(name.isdecimal() for name in names):
+        header.notes.append(f"The first row ({listed(names)}) is taken as column names, not as data.")
     if titles := rows[: start if at is None else at]:
         first = shortened(" ".join(filter(None, titles[0])))
         header.notes.append(f"{counted(len(titles), 'line')} above the table skipped, from '{first}'.")
@@ -124,7 +126,8 @@ def _unnamed_header(rows: list[Row], dialect: Dialect) -> int | None:
     def kinds(row: Row) -> list[bool]:
         return [dialect.is_text(cell) for cell in row[: min(filled_width(row), _CELLS_SEEN)]]
 
-    found, seen = None, []
+    found: int | None = None
+    seen: list[list[bool]] = []
     for index, (row, below) in enumerate(pairwise(rows)):
         if _is_column_count(row, rows[index + 1 :], dialect) and not seen:
             return index
@@ -151,9 +154,14 @@ def _is_column_count(row: Row, below: list[Row], dialect: Dialect) -> bool:
         return False
     if len(names) < len(row):
         return True
-    if len(names) == 2:
-        return names[0] == "0" and all(dialect.decimal in cell for cell in below[0])
-    return all(cell in ("0", "1") for other in below for cell in other[:_CELLS_SEEN])
+    if len(names) > 2 and all(
+        dialect.number(cell) in (0, 1) for other in below for cell in other[:_CELLS_SEEN]
+    ):
+        return True
+    # Or bare digits stand above a last column in which every number has decimals.
+    lasts = [other[-1] for other in below if len(other) == len(names)]
+    enough = len(lasts) == len(below) and (len(lasts) >= 10 if len(names) == 2 else names[0] == "0")
+    return enough and all(dialect.decimal in cell for cell in lasts)
 
 
 def _after_titles(rows: list[Row], dialect: Dialect) -> int:

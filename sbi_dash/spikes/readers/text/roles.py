@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from sbi_dash.errors import InputError
 from sbi_dash.spikes.questions import Choice, Question
 from sbi_dash.spikes.readers import vocabulary
 from sbi_dash.spikes.readers.options import Options
@@ -13,6 +14,7 @@ from sbi_dash.spikes.wording import listed, shortened
 
 NO_UNITS = "none"
 FACTS = ("observed_from_s", "observed_to_s", "bin_width_s")
+_SPIKE_FLAGS = {"spike", "spikes", "spiked", "is_spike", "fired", "count", "spike_count"}
 _MAX_COLUMNS = 200
 _ROWS_TO_JUDGE = 100
 
@@ -49,6 +51,8 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
     # A column without a name, under a header, holds row numbers.
     used = [c for c in range(header.width) if names.get(c) or (header.cells(c) and not (names and c == 0))]
     texts = [column for column in used if is_text_column(header, dialect, column)]
+    if not (listed_layout or options.time_column) and _is_unit_name_over_times(header, dialect):
+        return None
     if len(used) - len(texts) > 1:
         remarks = [c for c in texts if c != used[0] and _is_remark(header, c)]
         used, texts = ([c for c in columns if c not in remarks] for columns in (used, texts))
@@ -65,6 +69,7 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
         units = _chosen_units(header, others, str(options.unit_column))
     if units is None:
         return None
+    _check_rows_are_spikes(header, [column for column in others if column not in units])
     rest = {_plain(names[column]): column for column in others if column in names and column not in units}
     return Roles(
         time,
@@ -77,15 +82,35 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
     )
 
 
+def _is_unit_name_over_times(header: Header, dialect: Dialect) -> bool:
+    """A column called `neuron` or `i` with a different fraction in each row is a train, not ids."""
+    names = header.names or []
+    if any(vocabulary.is_time_name(name) and _spells_time(name) for name in names):
+        return False
+    columns = (header.cells(c) for c, name in enumerate(names) if vocabulary.unit_name_rank(name) is not None)
+    return any(
+        len(set(cells)) == len(cells) and any((dialect.number(cell) or 0) % 1 > 0 for cell in cells)
+        for cells in columns
+    )
+
+
+def _check_rows_are_spikes(header: Header, columns: list[int]) -> None:
+    for column in columns:
+        name = column_name(header, column)
+        if _plain(name) == "v_m" or (_plain(name) in _SPIKE_FLAGS and "0" in header.cells(column)):
+            raise InputError(
+                f"Column {name} shows that the rows are time steps, not spikes. Save the spikes only."
+            )
+
+
 def _id_column(header: Header, dialect: Dialect, used: list[int]) -> int | None:
-    """Repeating whole numbers beside fractions. Seeing this at the top spares holding the whole table."""
+    """Whole numbers that do not rise, beside fractions. Seeing this early spares holding the table."""
     columns = [header.cells(column) for column in used]
     if len(used) != 2 or len(header.rows) < _ROWS_TO_JUDGE or len(columns[0]) != len(columns[1]):
         return None
     for column, ids, times in zip(used, columns, reversed(columns), strict=True):
-        whole = all(cell.isdecimal() for cell in ids)
-        if whole and len(set(ids)) < len(ids) and any(dialect.decimal in cell for cell in times):
-            return column
+        if all(cell.isdecimal() for cell in ids) and any(dialect.decimal in cell for cell in times):
+            return column if 2 * len(set(ids)) < len(ids) or ids != sorted(ids, key=int) else None
     return None
 
 
