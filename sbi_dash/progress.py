@@ -8,3 +8,8 @@ Progress = Callable[[float], None]
 
 def ignore_progress(fraction: float) -> None:
     """The default `Progress`."""
+
+
+def part_of(progress: Progress, index: int, parts: int) -> Progress:
+    """For one of several equal parts of a job, counted from 0."""
+    return lambda fraction: progress((index + fraction) / parts)

@@ -60,7 +60,7 @@ def advance(
     w, baseline, decay, midpoint, steepness = constants
     neurons = len(carried)
     for t in range(len(raster)):
-        # Loaded anew in each step: held across `sum_rows`, the generator would be pushed out of the registers.
+        # Loaded in each step: held across `sum_rows`, the generator would lose its registers.
         a, b = load(generator, 0, 8), load(generator, 8, 8)
         c, counter = load(generator, 16, 8), load(generator, 24, 8)
         spikes, byte = 0, t * raster.shape[1]

@@ -31,16 +31,17 @@ def measure(
     for mark in sorted(set().union(*marks)):
         for raster in network.run_to(mark):
             counts = counts + raster.counts
-            for start, tally in tallies.items():
-                if raster.start >= start:
-                    tally.add(raster)
+            for start in {start for start, stop in windows if start <= raster.start < stop}:
+                tallies[start].add(raster)
             progress(raster.stop / last)
         counts_at[mark] = counts
         for start, stop in windows:
             if stop == mark:
                 sums[start, stop] = tallies[start].interval_sums(counts - counts_at[start])
     return [
-        TrainStatistics(stop - start, np.diff([counts_at[mark] for mark in own], axis=0).T, sums[start, stop])
+        TrainStatistics(
+            stop - start, np.diff(np.column_stack([counts_at[mark] for mark in own])), sums[start, stop]
+        )
         for (start, stop), own in zip(windows, marks, strict=True)
     ]
 

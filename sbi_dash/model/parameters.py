@@ -44,7 +44,7 @@ class Model(param.Parameterized):
         label="Decay",
         doc="The share of the potential that is kept at each step. At 1 nothing leaks.",
     )
-    phi = param.Selector(
+    phi: Any = param.Selector(
         objects=list(PHI),
         label="Firing function φ",
         doc="With x = baseline + V: linear is x clipped to [0, 1], saturating is x / (1 + x), "

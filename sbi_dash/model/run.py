@@ -129,7 +129,7 @@ class Run:
         """The spikes of steps `start` to `stop`, chunk by chunk."""
         start = _whole("start", start, 0, self.steps)
         stop = self.steps if stop is None else _whole("stop", stop, start, self.steps)
-        network = self._checkpoints[np.searchsorted(self.marks, start, side="right") - 1].copy()
+        network = self._checkpoints[int(np.searchsorted(self.marks, start, side="right")) - 1].copy()
         for _ in network.run_to(start):
             pass
         return network.run_to(stop, potentials=potentials)

@@ -12,12 +12,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
-from numba import config, types
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba import config, extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+intrinsic: Any = extending.intrinsic  # Its type hints count the typing context as an argument of the call.
+
 CACHE_LINE = 64
-HAS_AVX512 = "+avx512bw" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten())
+HAS_AVX512 = "+avx512bw" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten())  # type: ignore[attr-defined]
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sbi_dash.errors import InputError
 from sbi_dash.model.measure import measure
 from sbi_dash.model.network import Network, draw_graph
 from sbi_dash.model.parameters import Model
@@ -21,7 +23,10 @@ PAPER_GRID = np.arange(5, 101) / 1000
 SHORTEST = 500
 """No table describes fewer steps."""
 
+_LONGEST = 10**7
+
 Kind = Literal["paper", "default"]
+Settings = tuple[tuple[str, Any], ...]
 
 # Last word of every table's seeds, so that no plain seed ever draws a graph that a table was built from.
 _SEED_TAGS = {"paper": 0x7AB1E0, "default": 0x7AB1E1}
@@ -45,13 +50,29 @@ class TableSpec:
     """
 
     kind: Kind
-    settings: tuple[tuple[str, Any], ...]
+    settings: Settings
     graphs: int
     steps: int
     seed: int = 0
     exact_density: bool = True
     nodes: int = len(PAPER_GRID)
     rates: tuple[float, float] = (0.0, 1.0)
+
+    def __post_init__(self) -> None:
+        if self.graphs < 2 or not 2 * SHORTEST <= self.steps <= _LONGEST or self.seed < 0:
+            raise InputError(
+                f"A table needs at least 2 graphs, {2 * SHORTEST:,} to {_LONGEST:,} steps "
+                "and a seed of 0 or more."
+            )
+
+    def __str__(self) -> str:
+        model = ", ".join(
+            f"{name} = {value}"
+            for name, value in ({"n": self.n, "w": self.w} | self.model().variant()).items()
+        )
+        return (
+            f"{self.kind} table for {model} ({self.graphs} graphs × {self.steps:,} steps, seed {self.seed})"
+        )
 
     @classmethod
     def from_json(cls, text: str) -> TableSpec:
@@ -62,16 +83,19 @@ class TableSpec:
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
-    @property
+    @cached_property
     def key(self) -> str:
         """A file name that no other spec or format has."""
         digest = hashlib.sha256(f"{FORMAT_VERSION} {self.to_json()}".encode()).hexdigest()
-        settings = dict(self.settings)
-        return f"{self.kind}-n{settings['n']}-w{settings['w']:g}-{digest[:12]}"
+        return f"{self.kind}-n{self.n}-w{self.w:g}-{digest[:12]}"
 
     @property
     def n(self) -> int:
         return dict(self.settings)["n"]
+
+    @property
+    def w(self) -> float:
+        return dict(self.settings)["w"]
 
     def model(self, p: float = 0.0) -> Model:
         return Model(**dict(self.settings), p=p)
@@ -83,8 +107,8 @@ class TableSpec:
         return np.r_[series[series * 2 <= self.steps], self.steps]
 
 
-def settings_of(model: Model) -> tuple[tuple[str, Any], ...]:
-    return tuple(sorted((name, value) for name, value in model.settings().items() if name != "p"))
+def settings_of(model: Model, **changes: Any) -> Settings:
+    return tuple(sorted((name, value) for name, value in (model.settings() | changes).items() if name != "p"))
 
 
 def simulate_graph(

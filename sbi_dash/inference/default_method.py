@@ -1,0 +1,48 @@
+"""The default likelihood: Gaussian in the neurons' mean activity, with the graph's share of its variance."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sbi_dash.inference.curve import Curve
+from sbi_dash.inference.features import RATE_POWER, Floats
+from sbi_dash.inference.reference import Reference
+
+
+@dataclass(frozen=True, eq=False)
+class DefaultLikelihood:
+    activity: Floats
+    reference: Reference
+    statistic = "rate"
+
+    @property
+    def values(self) -> Floats:
+        return self.activity ** (1 / RATE_POWER)
+
+    def curve(self, level: float) -> Curve:
+        squared_misfit = (self.activity.mean() - self.reference.figures["mean"]) ** 2
+        return Curve(self.reference.p, _log_gaussian(squared_misfit, self._variance), level)
+
+    def shares(self) -> Floats:
+        own = self.activity[:, None]
+        squared_misfits = (own - self.reference.figures["mean"]) ** 2 - (own - own.mean()) ** 2
+        return _log_gaussian(squared_misfits, self._variance) / len(own)
+
+    def density(self, p: float) -> tuple[float, Floats, Floats]:
+        p = float(np.clip(p, *self.reference.p[[0, -1]]))
+        f = self.reference.at(p)
+        activity = f["mean"] + f["within"] ** 0.5 * np.linspace(-4.5, 4.5, 181)
+        activity = activity[activity > 0]
+        rates = activity ** (1 / RATE_POWER)
+        density = np.exp(_log_gaussian((activity - f["mean"]) ** 2, f["within"]))
+        return p, rates, density * RATE_POWER * activity / rates
+
+    @property
+    def _variance(self) -> Floats:
+        return self.reference.variance(len(self.activity))
+
+
+def _log_gaussian(squared_misfit: Floats, variance: Floats | float) -> Floats:
+    return -(squared_misfit / variance + np.log(2 * np.pi * variance)) / 2

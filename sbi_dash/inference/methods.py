@@ -1,0 +1,10 @@
+"""The names of the methods, apart from their code so that listing them costs no import."""
+
+DEFAULT = "default"
+METHODS = {
+    DEFAULT: "Default: mean rate, shared graph",
+    "rate-gaussian": "Paper: rate, Gaussian",
+    "rate-histogram": "Paper: rate, histogram",
+    "shape-gaussian": "Paper: gamma shape, Gaussian",
+    "shape-histogram": "Paper: gamma shape, histogram",
+}
