@@ -3,8 +3,8 @@
     python benchmarks/reading.py           # 1 and 10 million rows
     python benchmarks/reading.py --large   # 50 million spikes of 5,000 units
 
-Each measurement runs in a fresh process, after imports and a warm-up on a small file. Times are CPU
-seconds, which other work on the machine disturbs least. Memory is read from /proc, so this needs Linux.
+Each measurement runs in a fresh process, after imports and a warm-up on a small file. Memory is read
+from /proc, so this needs Linux. Other work on the machine disturbs CPU time less than elapsed time.
 """
 
 import argparse
@@ -47,16 +47,19 @@ def resident_bytes(field: str) -> int:
     return 1024 * int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
-def measure(work: Callable[[Path], object], small: Path, path: Path) -> tuple[float, int]:
+def measure(work: Callable[[Path], object], small: Path, path: Path) -> tuple[float, float, int]:
+    """Elapsed seconds, CPU seconds and the rise in peak memory."""
     work(small)
-    before, start = resident_bytes("VmRSS"), time.process_time()
+    before, start, cpu = resident_bytes("VmRSS"), time.perf_counter(), time.process_time()
     work(path)
-    return time.process_time() - start, resident_bytes("VmHWM") - before
+    return time.perf_counter() - start, time.process_time() - cpu, resident_bytes("VmHWM") - before
 
 
-def best_of(repeats: int, work: Callable[[Path], object], small: Path, path: Path) -> tuple[float, int]:
+def best_of(repeats: int, work: Callable[[Path], object], small: Path, path: Path) -> list[float]:
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        return min(pool.submit(measure, work, small, path).result() for _ in range(repeats))
+        return np.min(
+            [pool.submit(measure, work, small, path).result() for _ in range(repeats)], axis=0
+        ).tolist()
 
 
 def main() -> None:
@@ -65,17 +68,18 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=2)
     args = parser.parse_args()
     usual = [(10**6, 100, True), (10**7, 100, True), (10**7, 100, False)]
-    print("    spikes  units header     MB  seconds  / pandas  memory / spike arrays")
+    print("    spikes  units header     MB  CPU (s)  CPU / pandas  elapsed / pandas  memory / spike arrays")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for spikes, units, header in [(5 * 10**7, 5000, True)] if args.large else usual:
             small = write_csv(folder / "small.csv", 10_000, 10, header)
             path = write_csv(folder / "spikes.csv", spikes, units, header)
-            pandas_seconds, _ = best_of(args.repeats, pd.read_csv, small, path)
-            seconds, memory = best_of(args.repeats, read_and_summarise, small, path)
+            pandas_seconds, pandas_cpu, _ = best_of(args.repeats, pd.read_csv, small, path)
+            seconds, cpu, memory = best_of(args.repeats, read_and_summarise, small, path)
             print(
-                f"{spikes:>10,} {units:>6,} {header!s:>6} {path.stat().st_size / 1e6:>6.0f} {seconds:>8.2f} "
-                f"{seconds / pandas_seconds:>9.2f} {memory / (BYTES_PER_SPIKE * spikes):>22.2f}"
+                f"{spikes:>10,} {units:>6,} {header!s:>6} {path.stat().st_size / 1e6:>6.0f} {cpu:>8.2f} "
+                f"{cpu / pandas_cpu:>13.2f} {seconds / pandas_seconds:>17.2f} "
+                f"{memory / (BYTES_PER_SPIKE * spikes):>22.2f}"
             )
         recording = read_spikes(write_csv(folder / "spikes.csv", 5 * 10**6, 100, True))
         start = time.process_time()

@@ -100,9 +100,12 @@ def _count_close(
 ) -> tuple[int, int, int]:
     """Spikes at their predecessor's time; and of the rest, those in its bin and those too soon after it."""
     same_time, same_bin, too_soon = 0, 0, 0
+    close = max(refractory, 2 / bins_per_second)
     for epoch in range(len(spans)):
         for spike in range(spans[epoch, 0] + 1, spans[epoch, 1]):
             earlier, later = times[spike - 1], times[spike]
+            if later - earlier > close:
+                continue
             if later == earlier:
                 same_time += 1
             else:

@@ -193,8 +193,10 @@ def test_a_matrix_may_have_a_time_column(read, trains):
 
 def test_a_duplicate_does_not_turn_a_train_into_ids(read):
     rows = [(100 * n, 100 * n + 7) for n in range(1, 200)] + [(19_900, 20_007)]
-    recording = read("".join(f"{a}\t{b}\n" for a, b in rows), time_unit="ms")
-    assert [len(unit.times) for unit in recording.units] == [200, 200]
+    text = "".join(f"{a}\t{b}\n" for a, b in rows)
+    with pytest.raises(Question, match="more than one way"):
+        read(text, time_unit="ms")
+    assert [len(unit.times) for unit in read(text, time_unit="ms", layout="columns").units] == [200, 200]
 
 
 def test_many_ids_are_not_mistaken_for_whole_times(read):

@@ -43,8 +43,11 @@ def parse(
                 use_threads=False,
                 block_size=len(data) + 1,
             ),
-            csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
+            csv.ParseOptions(
+                delimiter=dialect.delimiter, quote_char=b'"' in data and '"', ignore_empty_lines=False
+            ),
             csv.ConvertOptions(
+                check_utf8=False,
                 column_types=types,
                 include_columns=list(types),
                 null_values=list(filter(None, MISSING)) if spaced else [*MISSING, " "],

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -27,16 +28,28 @@ def read_columns(
     words = [*roles.units, *(c for c in (roles.label, roles.trial, roles.well) if c is not None)]
     # Without a header, the first row says how many columns there are.
     width = max(filled_width(header.names or header.rows[0]), max(numbers + words) + 1)
-    for block in file.blocks(header.first_line):
-        footer = _AXION_FOOTER.search(block.text) if plate else None
-        if footer:
-            block = Block(block.number, block.text[: footer.start()])
-        columns = _quickly(block, dialect, width, numbers, words)
-        if columns is None or _has_nameless_spike(columns, roles):
-            columns = _carefully(block, dialect, width, roles, numbers, words)
-        yield columns
-        if footer:
+    blocks = file.blocks(header.first_line)
+    # Arrow releases the GIL, so it parses the next block while this one is being grouped.
+    with ThreadPoolExecutor(1) as parser:
+        jobs = (
+            (block, parser.submit(_quickly, block, dialect, width, numbers, words))
+            for block in (_before_footer(blocks) if plate else blocks)
+        )
+        upcoming = next(jobs, None)
+        while upcoming:
+            (block, job), upcoming = upcoming, next(jobs, None)
+            columns = job.result()
+            if columns is None or _has_nameless_spike(columns, roles):
+                columns = _carefully(block, dialect, width, roles, numbers, words)
+            yield columns
+
+
+def _before_footer(blocks: Iterator[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if footer := _AXION_FOOTER.search(block.text):
+            yield Block(block.number, block.text[: footer.start()])
             return
+        yield block
 
 
 def _quickly(
@@ -52,7 +65,9 @@ def _quickly(
         text = text.replace(f"{mark}\n", "\n")  # A separator closes each line, as in NEST 2.
     if mark == SPACES and ("\t" in text or "  " in text or "\n " in text or " \n" in text):
         return None
-    return arrow.parse(text.encode(), block.count, width, dialect, numbers, words)
+    return arrow.parse(
+        block.data if text is block.text else text.encode(), block.count, width, dialect, numbers, words
+    )
 
 
 def _has_nameless_spike(columns: Columns, roles: Roles) -> bool:

@@ -1,4 +1,4 @@
-"""A text file, a megabyte of whole lines at a time."""
+"""A text file, two megabytes of whole lines at a time."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from charset_normalizer import from_bytes
 
 from sbi_dash.spikes.limits import LIMITS, check_limit
 
-_BLOCK = 1 << 20
+_BLOCK = 1 << 21
 _SAMPLE = 1 << 16
 _HEAD_LINES = 300
 # In order of preference. Any bytes are valid Latin-1.
@@ -29,8 +30,14 @@ class Block:
     text: str
 
     @cached_property
+    def data(self) -> bytes:
+        return self.text.encode()
+
+    @cached_property
     def count(self) -> int:
-        return self.text.count("\n")
+        return int(
+            np.count_nonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
+        )  # Faster than str.count.
 
     def lines(self) -> Iterator[tuple[int, str]]:
         return enumerate(self.text.split("\n")[:-1], self.number)
@@ -72,6 +79,6 @@ class TextFile:
                     filled += not COMMENT.match(line)
                     if filled == _HEAD_LINES:
                         return lines
-            if index >= 2 and filled >= 2:
+            if index >= 1 and filled >= 2:
                 break
         return lines
