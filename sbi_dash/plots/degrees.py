@@ -36,7 +36,7 @@ class DegreeChart:
         self.points.data = {"x": degrees[:_MAX_POINTS], "y": rates[:_MAX_POINTS].astype(np.float32)}
         self._marked.data = {"x": [degrees[neuron]], "y": [rates[neuron]]}
         for axis_range, values in ((self.figure.x_range, degrees), (self.figure.y_range, rates)):
-            margin = 0.06 * np.ptp(values) or 1
+            margin = 0.06 * float(values.max() - values.min()) or 1
             set_range(axis_range, values.min() - margin, values.max() + margin)
         self.dots.glyph.update(**{"size": 9, "fill_alpha": 0.8} if len(rates) < 100 else _CROWDED)
         text = "A dot for each neuron" if len(rates) <= _MAX_POINTS else f"The first {_MAX_POINTS:,} neurons"

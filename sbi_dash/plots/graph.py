@@ -53,7 +53,7 @@ class NodeChart:
         return f"Green arrows are the inputs of neuron {neuron}. Click a neuron to follow it."
 
     def neuron_at(self, x: float, y: float) -> int | None:
-        distances = np.hypot(self._nodes.data["x"] - x, self._nodes.data["y"] - y)
+        distances = np.hypot(np.subtract(self._nodes.data["x"], x), np.subtract(self._nodes.data["y"], y))
         return int(distances.argmin()) if distances.min(initial=1) < 0.25 else None
 
 
@@ -62,7 +62,7 @@ class MatrixChart:
         self.figure = plot = new_figure("To neuron", "From neuron", x_range=Range1d(), y_range=Range1d())
         plot.grid.visible = False
         self._image = ColumnDataSource(no_data("image x y dw dh"), name="matrix")
-        colours = LinearColorMapper([f"{BLUE}0d", BLUE, f"{ORANGE}55", GREEN], low=0, high=4)
+        colours = LinearColorMapper(palette=[f"{BLUE}0d", BLUE, f"{ORANGE}55", GREEN], low=0, high=4)
         plot.image(source=self._image, color_mapper=colours)
 
     def show(self, graph: Graph, neuron: int) -> str:

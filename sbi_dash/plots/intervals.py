@@ -61,8 +61,9 @@ def intervals_of(recording: Recording, name: str) -> Intervals:
 
 class IntervalChart:
     def __init__(self) -> None:
-        ranges = {"x_range": Range1d(0, 1), "y_range": Range1d(0, 1)}
-        self.figure = plot = new_figure("Interval (ms)", "Density (per ms)", **ranges)
+        self.figure = plot = new_figure(
+            "Interval (ms)", "Density (per ms)", x_range=Range1d(), y_range=Range1d()
+        )
         plot.xgrid.visible = False
         self._bars = ColumnDataSource(no_data("left right top"), name="intervals")
         self._fit = ColumnDataSource(no_data("x y"))
@@ -77,6 +78,6 @@ class IntervalChart:
         else:
             at = np.linspace(edges[0], edges[-1], 200)
             self._fit.data = {"x": at, "y": intervals.gamma_density(at)}
-            top = max(top, min(self._fit.data["y"].max(), 1.5 * top))
+            top = max(top, min(np.max(self._fit.data["y"]), 1.5 * top))
         set_range(self.figure.x_range, 0, edges[-1] or 1)
         set_range(self.figure.y_range, 0, 1.12 * top or 1)

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from bokeh.core.properties import field
 from bokeh.models import (
     AdaptiveTicker,
     BoxZoomTool,
     ColumnDataSource,
     CustomJSTickFormatter,
+    Dodge,
     LinearColorMapper,
     PanTool,
     Range1d,
     WheelZoomTool,
 )
-from bokeh.plotting import figure
-from bokeh.transform import dodge
 
 from sbi_dash.plots.screen import Screen, SpikeSource, Window
 from sbi_dash.plots.style import BLUE, DENSITY, GREY, ORANGE, new_figure, no_data, set_range
@@ -26,12 +26,14 @@ from sbi_dash.spikes.wording import shortened
 _NARROWEST_BINS = 10
 
 
-def time_figure(time: Range1d, y_label: str, *, pan: str = "width", **options: Any) -> figure:
+def time_figure(
+    time: Range1d, y_label: str, *, pan: Literal["width", "both"] = "width", **options: Any
+) -> Any:
     """A figure that lines up with the others on this time axis, and moves it."""
     # Plain scrolling is left to the page. A pinch on a trackpad arrives as Ctrl + scroll.
     wheel = WheelZoomTool(dimensions="width", modifiers={"ctrl": True}, maintain_focus=False, visible=False)
     tools = [PanTool(dimensions=pan), wheel]
-    options = {"y_range": Range1d(0, 1), "min_border_left": 84, "min_border_right": 34} | options
+    options = {"y_range": Range1d(), "min_border_left": 84, "min_border_right": 34, **options}
     plot = new_figure("Time (s)", y_label, x_range=time, tools=tools, active_scroll=wheel, **options)
     plot.xaxis.ticker.desired_num_ticks = 8
     return plot
@@ -43,7 +45,8 @@ def whole_number_ticker() -> AdaptiveTicker:
 
 class RasterChart:
     def __init__(self, height: int = 220) -> None:
-        self.time, self.rows = Range1d(0, 1), Range1d(-0.5, 0.5)
+        self.time: Any = Range1d()
+        self.rows: Any = Range1d(start=-0.5, end=0.5)
         self.figure = plot = time_figure(
             self.time, "Neuron", pan="both", y_range=self.rows, height=height, toolbar_location="right"
         )
@@ -55,7 +58,7 @@ class RasterChart:
         plot.yaxis.formatter = CustomJSTickFormatter(
             args={"names": self._names}, code="return names.data.name[tick] ?? String(tick)"
         )
-        self._colours = LinearColorMapper(DENSITY, low=0, high=1, nan_color=f"{GREY}40")
+        self._colours = LinearColorMapper(palette=DENSITY, low=0, high=1, nan_color=f"{GREY}40")
         self._image = ColumnDataSource(no_data("image x y dw dh"), name="density")
         self._spikes = ColumnDataSource(no_data("time row"), name="spikes")
         self._marked = ColumnDataSource(no_data("time row"))
@@ -65,8 +68,9 @@ class RasterChart:
         plot.image(source=self._image, color_mapper=self._colours)
         plot.vstrip(source=self._unobserved, fill_color=GREY, fill_alpha=0.25, line_color=None)
         plot.hstrip(source=self._band, fill_color=ORANGE, fill_alpha=0.14, line_color=ORANGE, line_alpha=0.4)
+        self._reach = Dodge(), Dodge()
+        ends = [field("row", reach) for reach in self._reach]
         for spikes, colour in ((self._spikes, BLUE), (self._marked, ORANGE)):
-            ends = dodge("row", -0.4), dodge("row", 0.4)
             plot.segment("time", ends[0], "time", ends[1], source=spikes, color=colour, line_width=2)
 
     @property
@@ -92,7 +96,7 @@ class RasterChart:
     def show(self, screen: Screen) -> None:
         edges, window = screen.edges, screen.window
         if screen.spikes is None:
-            self._colours.high = screen.peak
+            self._colours.update(low=screen.colour_range[0], high=screen.colour_range[1])
             self._spikes.data, self._unobserved.data = no_data("time row"), no_data("x0 x1")
             bands, columns = screen.density.shape
             self._image.data = {
@@ -105,6 +109,8 @@ class RasterChart:
         else:
             self._image.data = no_data("image x y dw dh")
             self._spikes.data = {"time": screen.spikes[0], "row": screen.spikes[1].astype(np.int32)}
+            reach = max(0.4, (window.high - window.low) / 160)  # Never thinner than about two pixels.
+            self._reach[0].value, self._reach[1].value = -reach, reach
             gaps = edges[np.flatnonzero(np.diff(np.r_[False, np.isnan(screen.rate), False]))]
             self._unobserved.data = {"x0": gaps[::2], "x1": gaps[1::2]}
         self.mark(self._row)

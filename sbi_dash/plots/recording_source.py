@@ -63,7 +63,9 @@ class RecordingSource:
         """Whole multiples of the recording's bin, or times on a grid would show false stripes."""
         width = self.resolution * math.ceil((window.stop - window.start) / self.resolution / MAX_COLUMNS)
         first = math.floor(window.start / width + 1e-9)
-        return width * np.arange(first, max(math.ceil(window.stop / width - 1e-9), first + 1) + 1)
+        return width * np.arange(
+            first, max(math.ceil(window.stop / width - 1e-9), first + 1) + 1, dtype=np.float64
+        )
 
     def _spikes(
         self, window: Window, cuts: NDArray[np.float64], observed: NDArray[np.bool_]

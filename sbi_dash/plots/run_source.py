@@ -89,7 +89,7 @@ class RunSource:
             progress((raster.stop - edges[0]) / (edges[-1] - edges[0]))
         if found > MAX_SPIKES:
             return counts, None
-        at, owner = np.concatenate(steps), np.concatenate(owners)
+        at, owner = np.concatenate(steps).astype(np.float64), np.concatenate(owners)
         return counts, (at[at >= start] * STEP_SECONDS, owner[at >= start])
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -72,11 +73,15 @@ class Screen:
     rate: NDArray[np.float64]
     spikes: tuple[NDArray[np.float64], NDArray[np.int64]] | None
 
-    @property
-    def peak(self) -> float:
-        """The rate that gets the full colour. A few outliers should not make the rest faint."""
+    @cached_property
+    def colour_range(self) -> tuple[float, float]:
+        """The rates drawn clear and solid. From zero, a steady network would be one flat colour."""
         active = self.density[self.density > 0]
-        return float(np.quantile(active, 0.99)) if len(active) else 1.0
+        if not len(active):
+            return 0, 1
+        high = float(np.quantile(active, 0.99))  # A few outliers should not make the rest faint.
+        low = min(float(np.nanmin(self.density)), 0.8 * high)
+        return low if low > high / 3 else 0, high
 
 
 class SpikeSource(Protocol):
@@ -107,7 +112,8 @@ def describe(screen: Screen, source: SpikeSource) -> str:
     if screen.spikes is not None:
         return f"Single spikes: {len(screen.spikes[0]):,} in view, from {which}."
     cell = f"{time_span(screen.edges[1] - screen.edges[0])} × {counted(screen.window.band, source.noun)}"
-    return f"Density of {which}, in cells of {cell}. Full colour is {hertz(screen.peak)} or more."
+    low, high = map(hertz, screen.colour_range)
+    return f"Density of {which}, in cells of {cell}: clear is {low}, solid {high} or more."
 
 
 def hertz(rate: float) -> str:
@@ -115,4 +121,7 @@ def hertz(rate: float) -> str:
 
 
 def time_span(seconds: float) -> str:
-    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else duration(seconds)
+    """In the seconds of the time axis, unless that would be unwieldy."""
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms"
+    return f"{seconds:,.4g} s" if seconds < 9999 else duration(seconds)

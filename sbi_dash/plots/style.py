@@ -28,7 +28,7 @@ class Palette:
     muted: str
     accent: str
     warning: str
-    error: str
+    danger: str
     success: str
 
 
@@ -46,7 +46,7 @@ def bokeh_theme(palette: Palette) -> Theme:
         return {f"{part}_text_{name}": value for name, value in look.items()}
 
     lines = {"axis_line_color": palette.line, "major_tick_line_color": palette.line}
-    ticks = {"minor_tick_line_color": None, "major_tick_in": 0, "major_tick_out": 4}
+    ticks = {"minor_tick_line_color": None, "major_tick_in": 0, "major_tick_out": 4, "axis_label_standoff": 3}
     clear = dict.fromkeys(["background_fill_color", "border_fill_color", "outline_line_color"])
     box = {"background_fill_color": palette.surface, "background_fill_alpha": 0.8, "border_line_color": None}
     attrs = {
@@ -61,10 +61,14 @@ def bokeh_theme(palette: Palette) -> Theme:
     return Theme(json={"attrs": attrs})
 
 
-def new_figure(x_label: str, y_label: str, *, height: int = 230, **options: Any) -> figure:
-    """A figure as wide as its place, with labelled axes and no toolbar."""
+def new_figure(x_label: str, y_label: str, *, height: int = 230, **options: Any) -> Any:
+    """A figure as wide as its place, with labelled axes and no toolbar.
+
+    Typed as `Any` because Bokeh's type stubs reject valid calls, such as `image(color_mapper=...)`.
+    """
     defaults = {"tools": "", "toolbar_location": None, "sizing_mode": "stretch_width", "min_border_right": 14}
-    plot = figure(x_axis_label=x_label, y_axis_label=y_label, height=height, **defaults | options)
+    options = defaults | options
+    plot = figure(x_axis_label=x_label, y_axis_label=y_label, height=height, **options)
     plot.toolbar.logo = None
     for axis in plot.axis:
         if type(axis.formatter) is BasicTickFormatter:
