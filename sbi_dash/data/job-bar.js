@@ -6,7 +6,7 @@ export function render({ model }) {
   button.onclick = () => model.send_msg(button.textContent);
   function follow() {
     const status = model.status;
-    root.className = `job ${status.kind}`;
+    root.className = `job tone-${status.kind}`;
     text.textContent = bar.ariaLabel = status.text;
     bar.hidden = status.kind !== "busy";
     if (status.fraction) bar.value = status.fraction;

@@ -16,7 +16,10 @@ export function render({ model }) {
   handle.ariaLabel = `${model.label} slider`;
 
   const position = (value) => (model.log ? Math.log10(Math.max(value, model.span[0])) : value);
-  const format = (value) => (model.whole ? value.toLocaleString("en-US") : String(value));
+  function format(value) {
+    const [plain, short] = [model.whole ? value.toLocaleString("en-US") : String(value), value.toExponential()];
+    return plain.length > 9 && short.length < 9 ? short.replace("+", "") : plain; // The box is narrow.
+  }
   // Whole steps from zero, so that the round numbers are among the stops.
   handle.min = Math.floor(position(model.span[0]) / model.step + 1e-9);
   handle.max = Math.ceil(position(model.span[1]) / model.step - 1e-9);

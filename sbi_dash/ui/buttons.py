@@ -17,7 +17,7 @@ class Buttons(JSComponent):
     label = param.String(doc="Names the group for screen readers.")
     options = param.Dict(doc="Each button's label and its help.")
     active = param.String(doc="The label of the button to show as chosen.")
-    look = param.Selector(objects=["row", "grid", "tabs"])
+    look: Any = param.Selector(objects=["row", "grid", "tabs"])
 
     _esm = asset("buttons.js")
 

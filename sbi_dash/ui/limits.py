@@ -30,10 +30,8 @@ def check_cost(model: Model, steps: int) -> None:
     if seconds > cap:
         most = affordable_steps(model, cap)
         cure = f"Lower T to {round_down(most):,}, or lower n." if most >= 10 else "Lower n."
-        raise InputError(
-            f"This would take about {seconds / cap:,.1f} times the {duration(cap)} that this server allows. "
-            + cure
-        )
+        cost = f"{round_down(seconds):,} s" if seconds >= 10 else f"{seconds:.2g} s"
+        raise InputError(f"This would take about {cost}, and the server allows {duration(cap)}. {cure}")
 
 
 def round_down(value: float) -> int:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
 
 import panel as pn
 from bokeh.document import Document
@@ -20,11 +19,11 @@ class PageLoop:
     """
 
     def __init__(self, document: Document) -> None:
-        self._document = document
+        self._session = document.session_context
         self._loop: asyncio.AbstractEventLoop | None = None
         self._waiting: list[Callable[[], None]] = []
         self._lock = threading.Lock()
-        if document.session_context:
+        if self._session:
             pn.state.onload(self._loaded)
 
     def schedule(self, action: Callable[[], None]) -> None:
@@ -33,19 +32,23 @@ class PageLoop:
             if self._loop is None:
                 self._waiting.append(action)
             elif not self._loop.is_closed():
-                # Not straight to the document, where a callback added during a hold can get lost.
-                self._loop.call_soon_threadsafe(self._enqueue, action)
+                # Not `add_next_tick_callback`, which can lose a callback that is added during a hold.
+                asyncio.run_coroutine_threadsafe(self._run(action), self._loop)
 
-    def _loaded(self) -> None:
+    async def _loaded(self) -> None:
+        """A coroutine, because from Bokeh 3.10 plain callbacks run in other threads."""
         with self._lock:
             self._loop = asyncio.get_running_loop()
         while self._waiting:
             self.schedule(self._waiting.pop(0))
 
-    def _enqueue(self, action: Callable[[], None]) -> None:
-        with suppress(AttributeError):  # Bokeh takes a closed page's document apart.
-            self._document.add_next_tick_callback(partial(self._run, action))
+    async def _run(self, action: Callable[[], None]) -> None:
+        async def act(document: Document) -> None:
+            with set_curdoc(document), pn.io.hold(document):
+                action()
 
-    def _run(self, action: Callable[[], None]) -> None:
-        with set_curdoc(self._document), pn.io.hold(self._document):
-            action()
+        try:
+            if self._session and not self._session.destroyed:
+                await self._session.with_locked_document(act)
+        except Exception:  # Nobody awaits this coroutine, so nobody else would hear of it.
+            logging.getLogger(__name__).exception("Updating the page failed")

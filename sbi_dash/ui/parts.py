@@ -1,4 +1,7 @@
-"""Text, cards, notices and tiles. All take plain text and escape it."""
+"""Text, cards, notices and tiles. All take plain text and escape it.
+
+Each class has a `__panel__`, so it goes into a layout like any component.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,6 @@ from html import escape
 from typing import Any, Literal, NamedTuple
 
 import panel as pn
-from panel.viewable import Viewer
 
 Tone = Literal["info", "success", "warning", "error"]
 
@@ -42,11 +44,10 @@ def figure_pane(figure: Any) -> pn.pane.Bokeh:
     return pn.pane.Bokeh(figure, sizing_mode="stretch_width", margin=0)
 
 
-class Caption(Viewer):
+class Caption:
     """A title, and a line that says what is shown. Set `lines` to keep room for a text that changes."""
 
     def __init__(self, title: str = "", text: str = "", *, lines: int = 0) -> None:
-        super().__init__()
         self._title = title
         self._pane = html_pane(styles={"--lines": str(lines), "flex": "1 1 auto", "min-width": "0"})
         self.show(text)
@@ -59,13 +60,12 @@ class Caption(Viewer):
         return self._pane
 
 
-class Card(Viewer):
+class Card:
     """A titled surface. Change its text through `caption.show`, and its content through `show`."""
 
     def __init__(
         self, title: str, *content: Any, caption: str = "", lines: int = 0, tools: Iterable[Any] = ()
     ) -> None:
-        super().__init__()
         self.caption = Caption(title, caption, lines=lines)
         head = [self.caption, *tools]
         self._head = pn.Row(*head, sizing_mode="stretch_width", styles={"gap": "8px"}) if tools else head[0]
@@ -81,18 +81,17 @@ class Card(Viewer):
         return self.layout
 
 
-class Notice(Viewer):
+class Notice:
     """A message that takes no room until there is one."""
 
     def __init__(self) -> None:
-        super().__init__()
         self._pane = html_pane(visible=False)
 
     def show(self, text: str, tone: Tone = "info", *, title: str = "") -> None:
         """An empty text hides it."""
         role = "alert" if tone == "error" else "status"
         body = f"{element('lead', title, 'strong')} {escape(text)}"
-        html = f'<div class="notice {tone}" role="{role}">{body}</div>' if text else ""
+        html = f'<div class="notice tone-{tone}" role="{role}">{body}</div>' if text else ""
         self._pane.param.update(object=html, visible=bool(text))
 
     def __panel__(self) -> pn.pane.HTML:
@@ -105,11 +104,10 @@ class Tile(NamedTuple):
     detail: str = ""
 
 
-class Tiles(Viewer):
+class Tiles:
     """A row of headline numbers."""
 
     def __init__(self, *tiles: Tile) -> None:
-        super().__init__()
         self._pane = html_pane()
         self.show(*tiles)
 

@@ -7,7 +7,6 @@ from typing import Any
 import panel as pn
 import param
 from bokeh.events import Tap
-from panel.viewable import Viewer
 
 from sbi_dash.plots.raster import RasterChart, RateChart
 from sbi_dash.plots.screen import Screen, SpikeSource, Window, describe
@@ -26,7 +25,7 @@ _HELP = {
 }
 
 
-class RasterView(Viewer):
+class RasterView(param.Parameterized):
     """A card with a raster and, below it, the mean rate. Spikes stay on the server.
 
     More figures can share its time axis: build them on `chart.time`, and append them to `card.layout`.
@@ -42,7 +41,7 @@ class RasterView(Viewer):
         super().__init__()
         self.source: SpikeSource | None = None
         self.chart = RasterChart(height)
-        self.rate = None if compact else RateChart(self.chart.time, height=116)
+        self.rate = None if compact else RateChart(self.chart.time, height=106)
         self._schedule, self._job, self._error = visitor.schedule, visitor.job("Drawing"), Notice()
         panes = [figure_pane(chart.figure) for chart in (self.chart, self.rate) if chart]
         tools = [] if compact else [Buttons("Zoom", _HELP, self._zoom)]

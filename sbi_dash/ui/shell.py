@@ -64,7 +64,7 @@ class Shell:
             "Tabs", dict.fromkeys(TABS, ""), lambda title: visitor.param.update(tab=title), look="tabs"
         )
         self.sidebar = stack(self._own_controls, self._network)
-        self.main = stack(self._placeholder)
+        self.main = stack(self._placeholder, gap=0)
         visitor.param.watch(self._open, "tab")
         visitor.tab = next(iter(TABS))
 
@@ -87,7 +87,8 @@ class Shell:
                 tab.active = content.visible = False
         if not self._placeholder.visible:
             tab, content = self._tabs[self._visitor.tab]
-            self._own_controls.param.update(objects=list(tab.sidebar), visible=bool(tab.sidebar))
+            self._own_controls[:] = tab.sidebar
+            self._own_controls.visible = bool(tab.sidebar)
             self._network.visible = tab.shows_network
             self._visitor.wants_run = tab.needs_run
             tab.active = content.visible = True

@@ -14,7 +14,7 @@ from sbi_dash.ui.theme import asset
 
 
 class Slider(JSComponent):
-    """Edits a numeric parameter of an object, such as `visitor.param.steps`, and follows it.
+    """Edits an object's bounded numeric parameter, such as `visitor.param.steps`, and follows it.
 
     The label, help and bounds are the parameter's. The handle covers `span`, and a typed value may go
     beyond it, up to the bounds. A bad value gets a message and leaves the parameter as it was.
@@ -32,7 +32,7 @@ class Slider(JSComponent):
     _esm = asset("slider.js")
 
     def __init__(
-        self, parameter: param.Number, span: tuple[float, float], *, log: bool = False, step: float = 0.01
+        self, parameter: Any, span: tuple[float, float], *, log: bool = False, step: float = 0.01
     ) -> None:
         """On a log scale `step` is in powers of ten."""
         whole = isinstance(parameter, param.Integer)
@@ -63,7 +63,7 @@ class Slider(JSComponent):
             setattr(self._parameter.owner, self._parameter.name, value)
 
 
-def parse_number(text: str, parameter: param.Number) -> float:
+def parse_number(text: str, parameter: Any) -> float:
     """Read 0.05, 0,05, 1e6 or 100,000 as a value that the parameter accepts."""
     whole = isinstance(parameter, param.Integer)
     text = re.sub(r"\s", "", text).replace("−", "-")

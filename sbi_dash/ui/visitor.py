@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import param
@@ -46,7 +47,7 @@ class Visitor(param.Parameterized):
         self.simulation = self.job("Simulating")
         self._previewing = self.job("Previewing")
         self.param.watch(self._simulate, [*SETTINGS, "wants_run"])
-        self.simulation.param.watch(self._end_preview, ["cancelled", "error"])
+        self.simulation.param.watch(self._preview, ["cancelled", "error"])
 
     def job(self, label: str) -> Job:
         self._jobs.append(Job(label, self.schedule))
@@ -59,39 +60,37 @@ class Visitor(param.Parameterized):
         self.closed = True
 
     def _simulate(self, *_: Any) -> None:
-        model, steps, seed = self.model, self.steps, self.seed
-        request = (model.settings(), steps, seed)
+        request = (self.model.settings(), self.steps, self.seed)
         if not self.wants_run or request == self._requested:
             return
         self._requested = request
-        self._previewing.drop()
         try:
-            check_cost(model, steps)
+            check_cost(self.model, self.steps)
         except InputError as error:
             self.refusal = str(error)
             self.simulation.drop("Too costly to simulate. The results are for earlier settings.")
             return
         self.refusal = ""
+        work = partial(_run, self.model, self.steps, self.seed)
+        self.simulation.start(work, self._finish, seconds=simulation_seconds(self.model, self.steps))
+        self._preview()
 
-        def simulate(length: int, progress: Progress) -> sd.Run:
-            run = sd.simulate(model, steps=length, seed=seed, record=0, progress=progress)
-            _ = run.state == "died out" and run.last_spike  # Both are cached here, off the event loop.
-            return run
-
-        first = round_down(affordable_steps(model, _PREVIEW_SECONDS))
-        if 100 <= first <= steps / 4:
-            self._previewing.start(
-                lambda progress: simulate(first, progress), lambda run: self.param.update(preview=run)
-            )
-        self.simulation.start(
-            lambda progress: simulate(steps, progress), self._finish, seconds=simulation_seconds(model, steps)
-        )
+    def _preview(self, *_: Any) -> None:
+        """While a long run is under way, show its start."""
+        self._previewing.drop()
+        steps = round_down(affordable_steps(self.model, _PREVIEW_SECONDS))
+        if not self.simulation.running:
+            self.preview = None
+        elif 100 <= steps <= self.steps / 4:
+            work = partial(_run, self.model, steps, self.seed)
+            self._previewing.start(work, lambda run: self.param.update(preview=run))
 
     def _finish(self, run: sd.Run) -> None:
         self._previewing.drop()
         self.param.update(run=run, preview=None)
 
-    def _end_preview(self, *_: Any) -> None:
-        if not self.simulation.running:
-            self._previewing.drop()
-            self.preview = None
+
+def _run(model: Model, steps: int, seed: int, progress: Progress) -> sd.Run:
+    run = sd.simulate(model, steps=steps, seed=seed, record=0, progress=progress)
+    _ = run.state == "died out" and run.last_spike  # Both are cached here, off the event loop.
+    return run

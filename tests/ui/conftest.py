@@ -1,10 +1,12 @@
 """A real server on loopback and a real browser.
 
-`page` is a new visitor on the dashboard, and `visit(url)` opens more. A test fails on any error in the
-browser's console, any traceback in the server's log, and any request to another host.
+`dashboard` is a new visitor with the first results in view, and `page` is a bare Playwright page that has
+only just opened. A test fails on any error in the browser's console, any traceback in the server's log, and
+any request to another host.
 """
 
 import os
+import queue
 import re
 import shutil
 import subprocess
@@ -116,3 +118,74 @@ def visit(browser, servers):
 @pytest.fixture
 def page(visit, server):
     return visit(server.url)
+
+
+class Dashboard:
+    """A page as a visitor uses it."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def does_not_see(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True)).to_have_count(0)
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+
+    def field(self, label):
+        return self.page.get_by_role("textbox", name=label)
+
+    def enter(self, label, text):
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+
+    def data(self, name, column):
+        """A column of the Bokeh data source of this name, as the browser holds it."""
+        script = "([name, column]) => Array.from(Bokeh.documents[0].get_model_by_name(name).data[column])"
+        return self.page.evaluate(script, [name, column])
+
+    def point(self, name, x, y):
+        """Where on the screen the figure that draws this data source has (x, y)."""
+        return self.page.evaluate(
+            """([name, x, y]) => {
+                const draws = (view) => view.model.renderers?.some((r) => r.data_source?.name === name);
+                const view = [...Bokeh.index.all_views()].find((view) => view.frame && draws(view));
+                view.el.scrollIntoView({block: "nearest"});
+                const box = view.el.getBoundingClientRect();
+                return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)];
+            }""",
+            [name, x, y],
+        )
+
+
+@pytest.fixture
+def open_dashboard(visit):
+    """Visit a server, and wait for the first results."""
+
+    def open_one(server, **options):
+        dashboard = Dashboard(visit(server.url, **options))
+        dashboard.sees("gamma shape")
+        return dashboard
+
+    return open_one
+
+
+@pytest.fixture
+def dashboard(open_dashboard, server):
+    return open_dashboard(server)
+
+
+class ManualLoop(queue.SimpleQueue):
+    """Stands in for a page's event loop in tests without a browser. Give `put` to a `Visitor` or `Job`."""
+
+    def run_until(self, condition):
+        while not condition():
+            self.get(timeout=PATIENCE_MS / 1000)()
+
+
+@pytest.fixture
+def loop():
+    return ManualLoop()

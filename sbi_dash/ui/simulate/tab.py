@@ -8,6 +8,7 @@ import panel as pn
 from bokeh.events import Tap
 from bokeh.models import TapTool
 
+from sbi_dash.model.cost import step_seconds
 from sbi_dash.model.run import Run
 from sbi_dash.plots.degrees import DegreeChart
 from sbi_dash.plots.graph import MAX_NODES, MatrixChart, NodeChart
@@ -25,7 +26,6 @@ from sbi_dash.ui.simulate import summary
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.visitor import Visitor
 
-_HISTOGRAM_SECONDS = 0.2
 _FIRST_NEURON = 25  # In the middle of the opening view.
 _STEPS = {"Previous": "Follow the neuron before", "Next": "Follow the next neuron"}
 
@@ -41,8 +41,10 @@ class SimulateTab(Tab):
         for job in (self._trace_job, self._interval_job):
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
 
-        self._raster = RasterView(visitor, "Spikes and population rate", height=222)
-        self._traces = TraceChart(self._raster.chart.time, height=186)
+        self._raster = RasterView(visitor, "Spikes and population rate", height=186)
+        # As tall as the window allows with the potentials still in sight.
+        self._raster.chart.figure.styles = {"min-height": "min(100vh - 582px, 440px)"}
+        self._traces = TraceChart(self._raster.chart.time, height=170)
         self._trace_card = Card(
             "Membrane potentials",
             figure_pane(self._traces.figure),
@@ -96,14 +98,16 @@ class SimulateTab(Tab):
 
     def _show_neuron(self, *_: Any) -> None:
         run, neuron = self._run, self._raster.row
-        if run is None:
+        if run is None or neuron is None:
             return
         self._show_traces()
         chart = self._nodes if run.model.n <= MAX_NODES else self._matrix
         self._graph_card.caption.show(chart.show(run.graph, neuron))
         self._graph_card.show(self._graph_panes[chart])
         self._degree_card.caption.show(self._degrees.show(run, neuron))
-        steps = min(run.steps, round_down(replayable_steps(run, _HISTOGRAM_SECONDS)))
+        # As much of the run as is quick to replay, or for a large network enough to be worth a short wait.
+        wanted = max(replayable_steps(run, 0.2), min(replayable_steps(run, 2), 2000))
+        steps = min(run.steps, round_down(wanted))
 
         def count(_: Progress) -> Intervals:
             return intervals_of(run.record([neuron], 0, steps), str(neuron))
@@ -115,17 +119,18 @@ class SimulateTab(Tab):
                 intervals.describe() + part, title=f"Intervals of neuron {neuron}"
             )
 
-        self._interval_job.start(count, paint)
+        self._interval_job.start(count, paint, seconds=steps * step_seconds(run.model))
 
     def _show_traces(self, *_: Any) -> None:
         run, neuron, window = self._run, self._raster.row, self._raster.window
+        if run is None or neuron is None:
+            return
 
         def paint(traces: Traces) -> None:
             self._traces.show(traces)
             self._trace_card.caption.show(f"{traces.describe()} Click the raster to follow another.")
 
-        if run is not None:
-            self._trace_job.start(lambda progress: trace(run, neuron, window, progress), paint)
+        self._trace_job.start(lambda progress: trace(run, neuron, window, progress), paint)
 
     def _choose(self, neuron: int | None) -> None:
         """Follow a neuron, and bring its row into view."""
