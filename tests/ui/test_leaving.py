@@ -1,0 +1,38 @@
+import time
+
+ENDLESS_TAB = """
+import time
+from sbi_dash.ui import shell
+from sbi_dash.ui.job_bar import JobBar
+from sbi_dash.ui.tab import Tab
+
+def work(progress):
+    try:
+        while True:
+            progress(0.5)
+            time.sleep(0.05)
+    finally:
+        print("work stopped", flush=True)
+
+class Endless(Tab):
+    def __panel__(self):
+        job = self.visitor.job("Working for ever")
+        job.start(work, print, seconds=60)
+        return JobBar(job)
+
+shell.TABS = {"Endless": "__main__:Endless"}
+Endless.needs_run = False
+"""
+
+
+def test_closing_the_page_stops_its_work(start_server, visit):
+    with start_server(setup=ENDLESS_TAB) as server:
+        page = visit(server.url)
+        page.get_by_text("Working for ever").wait_for()
+        assert "work stopped" not in server.log.read_text()
+        page.close()
+        for _ in range(900):  # The server first gives the visitor a while to come back.
+            if "work stopped" in server.log.read_text():
+                break
+            time.sleep(0.1)
+        assert "work stopped" in server.log.read_text()
