@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import csv
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from sbi_dash.errors import InputError
@@ -19,12 +20,19 @@ _TIMES = "spike_times.npy"
 # In order of preference: what was curated in Phy comes before what Kilosort proposed.
 _CLUSTERS = ("spike_clusters.npy", "spike_templates.npy")
 _LABELS = ("cluster_group.tsv", "cluster_groups.csv", "cluster_info.tsv", "cluster_kslabel.tsv")
+NAMES = (_TIMES, "params.py", *_CLUSTERS, *_LABELS)
+"""All that is read of a sorter's folder."""
+
+
+def is_complete(names: Collection[str]) -> bool:
+    """Whether these lower-case file names include both the times and their clusters."""
+    return _TIMES in names and any(name in names for name in _CLUSTERS)
 
 
 def main_file(path: Path) -> Path | None:
     """The spike times of the sorter's folder that this file belongs to, if it does."""
     name = path.name.lower()
-    if name not in (_TIMES, "params.py", *_CLUSTERS, *_LABELS):
+    if name not in NAMES:
         return None
     if name == _TIMES and not _first_beside(path, _CLUSTERS):
         # Other tools use this name too. Only a bare vector of sample numbers must be Kilosort's.

@@ -14,7 +14,7 @@ from sbi_dash.errors import InputError
 from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.spikes.epochs import intersection
 from sbi_dash.spikes.questions import Choice, Question
-from sbi_dash.spikes.readers.time_units import ticks_per_second
+from sbi_dash.spikes.readers.time_units import rate_question, ticks_per_second, unit_question
 from sbi_dash.spikes.readers.trains import Trains
 from sbi_dash.spikes.recording import Recording, Unit, check_bin_width
 from sbi_dash.spikes.wording import counted, listed
@@ -39,6 +39,16 @@ class LoadedSpikes:
             Choice(well, f"{counted(len(counts), 'electrode')}, {counted(sum(counts), 'spike')}")
             for well, counts in natsorted(members.items())
         ]
+
+    def revisable(self, time_unit: str | None = None, sampling_rate: float | None = None) -> list[Question]:
+        """The questions that a user may want to answer afresh, after these answers or the files' own."""
+        timed = [part for part in self.parts if part.time_unit != "bins"]
+        questions = [unit_question(timed, sampling_rate, "Choose another time unit.")] if timed else []
+        if timed and (time_unit or timed[0].time_unit) == "samples":
+            questions.append(rate_question(timed[0], "Choose another sampling rate."))
+        if len(wells := self.wells) > 1:
+            questions.append(Question(f"{self._sources}: Choose another well.", "well", wells))
+        return questions
 
     def recording(
         self,

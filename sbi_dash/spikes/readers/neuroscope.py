@@ -29,6 +29,12 @@ def main_file(path: Path) -> Path | None:
     return (_partner(path, "res") or path) if name else None
 
 
+def session_of(file_name: str) -> str | None:
+    """The session that a .res or .clu file is named after."""
+    name = _NAME.fullmatch(file_name)
+    return name["session"] if name else None
+
+
 def read_neuroscope(path: Path) -> Trains:
     name = _NAME.fullmatch(path.name)
     times_file, clusters_file = _partner(path, "res"), _partner(path, "clu")

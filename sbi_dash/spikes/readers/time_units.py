@@ -25,12 +25,12 @@ def ticks_per_second(
 ) -> tuple[list[float], list[str]]:
     """What to divide each source's times by, and notes that say why."""
     if time_unit is not None and time_unit not in UNIT_NAMES:
-        raise _unit_question(parts, sampling_rate, f"{time_unit!r} is not a time unit.")
+        raise unit_question(parts, sampling_rate, f"{time_unit!r} is not a time unit.")
     if sampling_rate is not None and not 0 < sampling_rate < math.inf:
         raise InputError(f"{option_names('sampling_rate')} must be positive, not {sampling_rate:g}.")
     unstated = [part for part in parts if part.time_unit is None and part.spikes]
     if unstated and time_unit is None:
-        raise _unit_question(unstated, sampling_rate, "The time unit is not stated.")
+        raise unit_question(unstated, sampling_rate, "The time unit is not stated.")
     scales, notes = [], []
     for part in parts:
         # An answer about some files must not overrule what the others state.
@@ -55,7 +55,7 @@ def _scale(part: Trains, unit: str, sampling_rate: float | None) -> tuple[float,
         return _PER_SECOND[unit], f"Times are in {UNIT_NAMES[unit]}, {origin}.{unused}"
     rate = sampling_rate or part.sampling_rate
     if rate is None or not 0 < rate < math.inf:
-        raise _rate_question(part, "Times are in samples, and the sampling rate in Hz is not stated.")
+        raise rate_question(part, "Times are in samples, and the sampling rate in Hz is not stated.")
     overruled = "" if part.sampling_rate in (None, rate) else f" (the file has {part.sampling_rate:g} Hz)"
     return rate, f"Times are in samples, {origin}, at {rate:g} Hz{overruled}."
 
@@ -65,8 +65,8 @@ def _check_span(part: Trains, scale: float, sampling_rate: float | None) -> str:
     problem = f"Read this way the recording lasts {duration(seconds)}"
     if seconds > MAX_SECONDS:
         if scale in (sampling_rate, part.sampling_rate):
-            raise _rate_question(part, f"{problem}; the limit is a year.")
-        raise _unit_question([part], sampling_rate, f"{problem}; the limit is a year.")
+            raise rate_question(part, f"{problem}; the limit is a year.")
+        raise unit_question([part], sampling_rate, f"{problem}; the limit is a year.")
     if seconds < _SUSPICIOUSLY_LONG:
         return ""
     whole = all(is_whole(unit.times[:1000]) for unit in part.units) and part.time_unit != "samples"
@@ -74,7 +74,7 @@ def _check_span(part: Trains, scale: float, sampling_rate: float | None) -> str:
     return f"{problem}{doubt}. If that is wrong, choose another time unit."
 
 
-def _unit_question(parts: Sequence[Trains], sampling_rate: float | None, problem: str) -> Question:
+def unit_question(parts: Sequence[Trains], sampling_rate: float | None, problem: str) -> Question:
     rate = sampling_rate or parts[0].sampling_rate
     choices = [Choice(unit, _implied(parts, scale)) for unit, scale in _PER_SECOND.items()]
     if rate:
@@ -84,7 +84,7 @@ def _unit_question(parts: Sequence[Trains], sampling_rate: float | None, problem
     return Question(f"{listed((part.source for part in parts), 3)}: {problem}", "time_unit", choices)
 
 
-def _rate_question(part: Trains, problem: str) -> Question:
+def rate_question(part: Trains, problem: str) -> Question:
     choices = [Choice(rate, _implied([part], rate)) for rate in _USUAL_SAMPLING_RATES]
     return Question(f"{part.source}: {problem}", "sampling_rate", choices)
 

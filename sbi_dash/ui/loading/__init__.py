@@ -1,0 +1,1 @@
+"""From the files that a visitor drops to `visitor.recording`."""

@@ -1,0 +1,76 @@
+"""Files, the visitor's answers about them, and the recording that follows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from sbi_dash.errors import InputError
+from sbi_dash.spikes.questions import Question
+from sbi_dash.spikes.readers import LoadedSpikes, load_spikes
+from sbi_dash.spikes.recording import Recording
+
+_AFTER_PARSING = ("time_unit", "sampling_rate", "well")
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Files that may still have questions open. `spikes` is None until they have been parsed."""
+
+    title: str
+    paths: tuple[Path, ...]
+    notes: tuple[str, ...] = ()
+    answers: dict[str, Any] = field(default_factory=dict)
+    spikes: LoadedSpikes | None = None
+
+    def answered(self, option: str, value: Any) -> Draft:
+        answers = self.answers | {option: value}
+        if option == "time_unit" and value != "samples":
+            answers.pop("sampling_rate", None)
+        return replace(self, answers=answers)
+
+    def read(self) -> tuple[Draft, Dataset | Question]:
+        """Go as far as the answers allow. The new draft spares parsing again."""
+        draft = self
+        try:
+            if draft.spikes is None:
+                options = {name: value for name, value in self.answers.items() if name not in _AFTER_PARSING}
+                draft = replace(self, spikes=load_spikes(self.paths, **options))
+            assert draft.spikes
+            recording = draft.recording()
+        except Question as question:
+            return draft, question.with_traceback(None)  # Its frames would keep the parser's arrays alive.
+        if not len(recording.epochs):
+            raise InputError(f"{self.title}: No spike lies in the time that the file says was observed.")
+        revisable = draft.spikes.revisable(self.answers.get("time_unit"), self.answers.get("sampling_rate"))
+        return draft, Dataset(draft, recording, {question.option: question for question in revisable})
+
+    def recording(self, bin_width: float | None = None) -> Recording:
+        assert self.spikes
+        answers = {name: self.answers.get(name) for name in _AFTER_PARSING}
+        recording = self.spikes.recording(bin_width=bin_width, **answers)
+        return replace(recording, notes=(*recording.notes, *self.notes))
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A recording as it was read, and the questions about it that may be answered afresh."""
+
+    draft: Draft
+    recording: Recording
+    revisable: dict[str, Question]
+
+    @property
+    def title(self) -> str:
+        well = self.draft.answers.get("well")
+        return self.draft.title + (f", well {well}" if well else "")
+
+    @property
+    def holds_bins(self) -> bool:
+        """Whether spike times depend on the bin width, as those of a 0/1 matrix do."""
+        return bool(self.draft.spikes and any(part.time_unit == "bins" for part in self.draft.spikes.parts))
+
+    def same_units_as(self, other: Dataset | None) -> bool:
+        """True if only the time unit or the sampling rate differs."""
+        return other is not None and other.draft.spikes is self.draft.spikes and other.title == self.title
