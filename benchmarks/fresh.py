@@ -42,9 +42,7 @@ def simulate(model, seed, recordings):
     windows = [
         (start + skip, start + steps) for start, steps in recordings for skip in (0, warm_up_steps(steps))
     ]
-    kept = os.environ.get("FRESH_CACHE") and Path(
-        os.environ["FRESH_CACHE"], f"{seed} {model} {len(windows)}.npz"
-    )
+    kept = os.environ.get("FRESH_CACHE") and Path(os.environ["FRESH_CACHE"], f"{seed}.npz")
     if kept and kept.exists():
         counts, sums = np.load(kept).values()
         trains = [TrainStatistics(b - a, *own) for (a, b), *own in zip(windows, counts, sums, strict=True)]

@@ -41,7 +41,11 @@ class DefaultLikelihood:
 
     @property
     def _variance(self) -> Floats:
-        return self.reference.variance(len(self.activity))
+        variance, means = self.reference.variance(len(self.activity)), self.reference.figures["mean"]
+        if means.min() < (observed := self.activity.mean()) < means.max():
+            return variance
+        # Far from every mean, the maximum would go to wherever the variance is largest, not to the edge.
+        return np.full_like(variance, variance[np.abs(means - observed).argmin()])
 
 
 def _log_gaussian(squared_misfit: Floats, variance: Floats | float) -> Floats:

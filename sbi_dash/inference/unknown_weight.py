@@ -57,6 +57,15 @@ class Surface:
         )
         return height - (np.log(p / ridge) / error) ** 2 / 2
 
+    def contour(self, depth: float) -> tuple[Floats, Floats]:
+        """The p and w of a closed line round all that lies within `depth` of the maximum."""
+        slack = self.along.log_likelihood - self.along.maximum + depth
+        inside = np.flatnonzero(slack >= min(slack.max(), 0))
+        span = slice(max(inside[0] - 1, 0), inside[-1] + 2)
+        reach = np.exp(self.ridge_error * np.sqrt(2 * slack.clip(0)))[span]
+        ridge, w = self.ridge[span], self.w[span]
+        return np.r_[ridge * reach, (ridge / reach)[::-1], ridge[0] * reach[0]], np.r_[w, w[::-1], w[0]]
+
     @cached_property
     def profile(self) -> Curve:
         """For each p, the highest log-likelihood over w."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,12 +39,8 @@ def measure(
         for start, stop in windows:
             if stop == mark:
                 sums[start, stop] = tallies[start].interval_sums(counts - counts_at[start])
-    return [
-        TrainStatistics(
-            stop - start, np.diff(np.column_stack([counts_at[mark] for mark in own])), sums[start, stop]
-        )
-        for (start, stop), own in zip(windows, marks, strict=True)
-    ]
+    blocks: list[Any] = [np.diff(np.column_stack([counts_at[mark] for mark in own])) for own in marks]
+    return [TrainStatistics(b - a, own, sums[a, b]) for (a, b), own in zip(windows, blocks, strict=True)]
 
 
 class _Tally:

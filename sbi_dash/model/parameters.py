@@ -84,3 +84,5 @@ class Model(param.Parameterized):
     def __repr__(self) -> str:
         shown = {"n": self.n, "w": self.w, "p": self.p} | self.variant()
         return f"Model({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+
+    __str__ = __repr__

@@ -44,7 +44,7 @@ def whole_number_ticker() -> AdaptiveTicker:
 
 
 class RasterChart:
-    def __init__(self, height: int = 220) -> None:
+    def __init__(self, height: int = 220, colour: str = BLUE) -> None:
         self.time: Any = Range1d()
         self.rows: Any = Range1d(start=-0.5, end=0.5)
         self.figure = plot = time_figure(
@@ -70,8 +70,8 @@ class RasterChart:
         plot.hstrip(source=self._band, fill_color=ORANGE, fill_alpha=0.14, line_color=ORANGE, line_alpha=0.4)
         self._reach = Dodge(), Dodge()
         ends = [field("row", reach) for reach in self._reach]
-        for spikes, colour in ((self._spikes, BLUE), (self._marked, ORANGE)):
-            plot.segment("time", ends[0], "time", ends[1], source=spikes, color=colour, line_width=2)
+        for spikes, ink in ((self._spikes, colour), (self._marked, ORANGE)):
+            plot.segment("time", ends[0], "time", ends[1], source=spikes, color=ink, line_width=2)
 
     @property
     def window(self) -> Window:

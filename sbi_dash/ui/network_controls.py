@@ -8,7 +8,8 @@ import panel as pn
 from panel.viewable import Viewer
 
 from sbi_dash.ui.buttons import Buttons
-from sbi_dash.ui.parts import Caption, Notice, heading, stack
+from sbi_dash.ui.model_controls import variant_fold
+from sbi_dash.ui.parts import Notice, heading, stack
 from sbi_dash.ui.presets import PRESETS
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.visitor import Visitor
@@ -23,23 +24,6 @@ class NetworkControls(Viewer):
         helps = {name: preset.help for name, preset in PRESETS.items()}
         self._presets = Buttons("Presets", helps, self._choose, look="grid", sizing_mode="stretch_width")
         self._refusal = Notice()
-        self._sigmoid = stack(Slider(model.midpoint, (0, 2)), Slider(model.steepness, (1, 100), log=True))
-        self._variants = pn.Card(
-            Slider(model.v0, (0, 1)),
-            Slider(model.baseline, (0, 0.1), step=0.001),
-            Slider(model.decay, (0, 1)),
-            pn.widgets.Select.from_param(model.phi, sizing_mode="stretch_width", margin=0),
-            self._sigmoid,
-            pn.widgets.Checkbox.from_param(model.reciprocal, margin=0),
-            Caption(text=model.reciprocal.doc),
-            collapsed=True,
-            css_classes=["fold"],
-            header_css_classes=["fold-head"],
-            button_css_classes=["fold-button"],
-            title_css_classes=["fold-title"],
-            sizing_mode="stretch_width",
-            margin=0,
-        )
         self._layout = stack(
             heading("Presets"),
             self._presets,
@@ -51,7 +35,7 @@ class NetworkControls(Viewer):
             Slider(visitor.param.steps, (100, 10**7), log=True, step=0.05),
             self._refusal,
             Slider(visitor.param.seed, (0, 100)),
-            self._variants,
+            variant_fold(self._draft),
             gap=10,
         )
         model.watch(self._publish, list(self._draft.settings()))
@@ -77,9 +61,6 @@ class NetworkControls(Viewer):
             if (preset.model.settings(), preset.steps) == (model.settings(), steps)
         )
         self._presets.active = next(matches, "")
-        changed = len(model.variant())
-        self._variants.title = "Model variants" + (f" · {changed} changed" if changed else "")
-        self._sigmoid.visible = model.phi == "sigmoid"
 
     def __panel__(self) -> pn.Column:
         return self._layout

@@ -36,7 +36,12 @@ def stack(*items: Any, gap: int = 12, **params: Any) -> pn.Column:
 def side_by_side(*cards: Card, min_width: int = 300) -> pn.Row:
     """Equal columns, which wrap on a narrow screen."""
     for card in cards:
-        card.layout.styles = {"flex": f"1 1 {min_width}px", "min-width": "0", "align-self": "stretch"}
+        card.layout.styles = {
+            "flex": f"1 1 {min_width}px",
+            "min-width": "0",
+            "align-self": "stretch",
+            "height": "auto",
+        }
     return pn.Row(*cards, styles={"gap": "12px", "flex-wrap": "wrap"}, sizing_mode="stretch_width", margin=0)
 
 
@@ -84,8 +89,8 @@ class Card:
 class Notice:
     """A message that takes no room until there is one."""
 
-    def __init__(self) -> None:
-        self._pane = html_pane(visible=False)
+    def __init__(self, *, large: bool = False) -> None:
+        self._pane = html_pane(visible=False, css_classes=["large"] * large)
 
     def show(self, text: str, tone: Tone = "info", *, title: str = "") -> None:
         """An empty text hides it."""

@@ -10,6 +10,7 @@ from bokeh.events import Tap
 
 from sbi_dash.plots.raster import RasterChart, RateChart
 from sbi_dash.plots.screen import Screen, SpikeSource, Window, describe
+from sbi_dash.plots.style import BLUE
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.parts import Card, Notice, figure_pane
 from sbi_dash.ui.visitor import Visitor
@@ -35,12 +36,18 @@ class RasterView(param.Parameterized):
     row = param.Integer(None, allow_None=True, doc="The row that is picked out. A click sets it.")
 
     def __init__(
-        self, visitor: Visitor, title: str = "Spikes", *, height: int = 220, compact: bool = False
+        self,
+        visitor: Visitor,
+        title: str = "Spikes",
+        *,
+        height: int = 220,
+        compact: bool = False,
+        colour: str = BLUE,
     ) -> None:
         """A compact one has neither buttons nor the rate."""
         super().__init__()
         self.source: SpikeSource | None = None
-        self.chart = RasterChart(height)
+        self.chart = RasterChart(height, colour)
         self.rate = None if compact else RateChart(self.chart.time, height=106)
         self._schedule, self._job, self._error = visitor.schedule, visitor.job("Drawing"), Notice()
         panes = [figure_pane(chart.figure) for chart in (self.chart, self.rate) if chart]

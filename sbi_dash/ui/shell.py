@@ -17,11 +17,14 @@ from sbi_dash.ui.network_controls import NetworkControls
 from sbi_dash.ui.page_loop import PageLoop
 from sbi_dash.ui.parts import stack
 from sbi_dash.ui.tab import Tab
-from sbi_dash.ui.theme import ThemeSwitch, asset, page_css
+from sbi_dash.ui.theme import ThemeSwitch, asset, component_css, page_css
 from sbi_dash.ui.visitor import Visitor
 
 TABS = {
     "Simulate": "sbi_dash.ui.simulate.tab:SimulateTab",
+    "Data": "sbi_dash.ui.data.tab:DataTab",
+    "Inference": "sbi_dash.ui.inference.tab:InferenceTab",
+    "Plan": "sbi_dash.ui.plan.tab:PlanTab",
 }
 """Named rather than imported, so that the page paints before Numba and SciPy have loaded."""
 
@@ -31,7 +34,7 @@ _imported: dict[str, type[Tab]] = {}
 def create_page() -> pn.Template:
     """One visitor's dashboard."""
     document = pn.state.curdoc or Document()
-    pn.config.raw_css = [asset("components.css")]  # Panel gives these to every component.
+    pn.config.raw_css = [component_css()]  # Panel gives these to every component.
     visitor = Visitor(PageLoop(document).schedule)
     document.on_session_destroyed(lambda _: visitor.close())
     shell = Shell(visitor)

@@ -18,6 +18,12 @@ def asset(name: str) -> str:
     return (files("sbi_dash") / "data" / name).read_text(encoding="utf-8")
 
 
+@cache
+def component_css() -> str:
+    names = (file.name for file in (files("sbi_dash") / "data").iterdir())
+    return "\n".join(asset(name) for name in sorted(names) if name.endswith("components.css"))
+
+
 def page_css() -> str:
     def variables(palette: Palette) -> str:
         return "".join(f"--{name}: {colour};" for name, colour in asdict(palette).items())

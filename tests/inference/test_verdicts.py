@@ -75,7 +75,8 @@ def test_one_bad_unit_is_named(run, spoil):
 def test_silent_neurons_count():
     sample = sd.simulate(sd.Model(p=0.003), steps=50_000, seed=1, record=0).sample()
     fit, without = sd.infer(sample), sd.infer(sample[sample.settled_statistics.counts > 0])
-    assert fit.interval[0] < 0.003 < fit.interval[1] < without.curve.p_hat
+    assert fit.interval[0] < 0.003 < fit.interval[1]
+    assert without.curve.p_hat > 1.03 * fit.p
 
 
 @pytest.mark.parametrize("p", [0.003, 0.12])

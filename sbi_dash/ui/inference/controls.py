@@ -1,0 +1,94 @@
+"""The Inference tab's sidebar."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import panel as pn
+import param
+
+from sbi_dash.inference.methods import DEFAULT, METHODS
+from sbi_dash.model.parameters import MAX_NEURONS, Model
+from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.loading.drop_zone import DropZone
+from sbi_dash.ui.model_controls import level_parameter, variant_fold
+from sbi_dash.ui.parts import Caption, heading, stack
+from sbi_dash.ui.slider import Slider
+from sbi_dash.ui.visitor import Visitor
+
+SIMULATION, RECORDING = "Simulation", "Recording"
+_SOURCES = {SIMULATION: "Neurons of the simulated network", RECORDING: "A file of spike times"}
+
+
+class Choices(param.Parameterized):
+    """What the visitor asks. For a recording, `assumed` holds the model; a simulation has its own."""
+
+    source: Any = param.Selector(objects=list(_SOURCES))
+    s = param.Integer(
+        20,
+        bounds=(1, MAX_NEURONS),
+        label="Observed neurons s",
+        doc="How many are drawn at random. All of them, if there are fewer.",
+    )
+    draw = param.Integer(0, doc="Seeds the choice of neurons.")
+    method: Any = param.Selector(objects={label: name for name, label in METHODS.items()}, label="Method")
+    level = level_parameter()
+    unknown_w = param.Boolean(False, label="Treat w as unknown")
+    confirmed = param.Boolean(False, doc="The visitor has accepted `assumed` for the loaded recording.")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.assumed = Model()
+
+    @param.depends("unknown_w", watch=True)
+    def _only_the_default_estimates_w(self) -> None:
+        if self.unknown_w:
+            self.method = DEFAULT
+
+    @param.depends("method", watch=True)
+    def _the_paper_knows_w(self) -> None:
+        if self.method != DEFAULT:
+            self.unknown_w = False
+
+
+def sidebar(visitor: Visitor, choices: Choices) -> list[Any]:
+    sources = Buttons(
+        "Data",
+        _SOURCES,
+        lambda name: choices.param.update(source=name),
+        look="grid",
+        sizing_mode="stretch_width",
+    )
+    redraw = Buttons(
+        "Sample",
+        {"Draw other neurons": "Another random choice of s neurons"},
+        lambda _: choices.param.update(draw=choices.draw + 1),
+    )
+    assumed = choices.assumed
+    upload = stack(DropZone(visitor))
+    assumptions = stack(
+        heading("Assumed network"),
+        Slider(assumed.param.n, (2, 20_000), log=True),
+        Slider(assumed.param.w, (0.001, 1), log=True),
+        Caption(text="The data cannot tell n, so the estimate is only as good as this."),
+        variant_fold(assumed),
+        gap=10,
+    )
+
+    def follow(*_: Any) -> None:
+        sources.active = choices.source
+        upload.visible = assumptions.visible = choices.source == RECORDING
+
+    choices.param.watch(follow, "source")
+    follow()
+    return [
+        heading("Data"),
+        sources,
+        upload,
+        Slider(choices.param.s, (1, 1000), log=True),
+        redraw,
+        pn.widgets.Select.from_param(choices.param.method, sizing_mode="stretch_width", margin=0),
+        Slider(choices.param.level, (0.5, 0.99)),
+        pn.widgets.Checkbox.from_param(choices.param.unknown_w, margin=0),
+        assumptions,
+    ]

@@ -1,0 +1,47 @@
+"""The verdict, followed by the figures that suit it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+import panel as pn
+
+from sbi_dash.inference import wording
+from sbi_dash.inference.fit import Fit
+from sbi_dash.model.run import Run
+from sbi_dash.spikes.recording import Recording
+from sbi_dash.ui.inference import summary
+from sbi_dash.ui.inference.disagreement import Disagreement
+from sbi_dash.ui.inference.estimate import Estimate
+from sbi_dash.ui.parts import Notice, stack
+from sbi_dash.ui.visitor import Visitor
+
+
+class Results:
+    def __init__(self, visitor: Visitor, estimate_w: Callable[[], object]) -> None:
+        self._visitor, self._estimate_w, self._verdict = visitor, estimate_w, Notice(large=True)
+        self.layout = stack(self._verdict, visible=False)
+
+    @cached_property
+    def _estimate(self) -> Estimate:
+        return Estimate(self._estimate_w)
+
+    @cached_property
+    def _disagreement(self) -> Disagreement:
+        return Disagreement(self._visitor)
+
+    def show(self, fit: Fit, *, source: Run | Recording, units: int) -> None:
+        """`units` is how many the source has, of which the fit may use fewer."""
+        title = wording.VERDICTS[fit.verdict] + ":"
+        self._verdict.show(fit.headline.removeprefix(title).strip(), summary.TONES[fit.verdict], title=title)
+        view = self._estimate if fit.verdict == "fits" else self._disagreement
+        view.show(fit, source, units)
+        if view.layout not in self.layout.objects:
+            self.layout.append(view.layout)
+        for part in self.layout.objects[1:]:
+            part.visible = part is view.layout
+        self.layout.visible = True
+
+    def __panel__(self) -> pn.Column:
+        return self.layout

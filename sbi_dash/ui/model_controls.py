@@ -1,0 +1,53 @@
+"""Controls that more than one place offers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import panel as pn
+import param
+
+from sbi_dash.model.parameters import Model
+from sbi_dash.ui.parts import Caption, stack
+from sbi_dash.ui.slider import Slider
+
+
+def level_parameter() -> Any:
+    return param.Number(
+        0.95,
+        bounds=(0, 1),
+        inclusive_bounds=(False, False),
+        label="Confidence level",
+        doc="The share of recordings whose interval contains the true p.",
+    )
+
+
+def variant_fold(model: Model) -> pn.Card:
+    """A collapsed section that edits the model's settings other than n, w and p."""
+    settings = model.param
+    sigmoid = stack(Slider(settings.midpoint, (0, 2)), Slider(settings.steepness, (1, 100), log=True))
+    fold = pn.Card(
+        Slider(settings.v0, (0, 1)),
+        Slider(settings.baseline, (0, 0.1), step=0.001),
+        Slider(settings.decay, (0, 1)),
+        pn.widgets.Select.from_param(settings.phi, sizing_mode="stretch_width", margin=0),
+        sigmoid,
+        pn.widgets.Checkbox.from_param(settings.reciprocal, margin=0),
+        Caption(text=settings.reciprocal.doc),
+        collapsed=True,
+        css_classes=["fold"],
+        header_css_classes=["fold-head"],
+        button_css_classes=["fold-button"],
+        title_css_classes=["fold-title"],
+        sizing_mode="stretch_width",
+        margin=0,
+    )
+
+    def follow(*_: Any) -> None:
+        changed = len(model.variant())
+        fold.title = "Model variants" + (f" · {changed} changed" if changed else "")
+        sigmoid.visible = model.phi == "sigmoid"
+
+    settings.watch(follow, list(model.settings()))
+    follow()
+    return fold
