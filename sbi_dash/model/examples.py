@@ -50,7 +50,7 @@ def _bursts(steps: Steps, random: np.random.Generator) -> Steps:
 EXAMPLES = {
     "Fits": Example(
         "fits.csv",
-        f"{_UNITS} neurons of the paper's network, with n = 1000, w = 0.01 and p = {TRUE_P}.",
+        f"{_UNITS} neurons of the paper's own network, with p = {TRUE_P}, n = 1000 and w = 0.01.",
         lambda steps, _: steps,
     ),
     "Bursty": Example(

@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from natsort import natsorted
+
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.wording import counted, listed, shortened
@@ -31,7 +33,7 @@ class Upload:
     def __init__(self, offer: Any) -> None:
         offered = _checked(offer)
         paths = [path for path, _ in offered]
-        self.wanted = worth_sending(paths)
+        self.wanted = natsorted(worth_sending(paths), key=lambda index: str(paths[index]))
         self._sizes = dict(offered[index] for index in self.wanted)
         self.paths = list(self._sizes)
         if not self.paths:
