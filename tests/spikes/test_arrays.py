@@ -101,15 +101,45 @@ def test_the_user_picks_between_variables(tmp_path, trains):
     assert trains(read_spikes(tmp_path / "a.mat", time_unit="s", variable="after")) == BOTH
 
 
-def test_matlab_7_3(tmp_path, trains):
-    path = tmp_path / "a.mat"
+def save_7_3_cells(path, rows):
     with h5py.File(path, "w", userblock_size=512) as file:
-        cells = [file.create_dataset(f"#refs#/{n}", data=[times]).ref for n, times in enumerate([A, B])]
-        file.create_dataset("s/times", data=[cells], dtype=h5py.ref_dtype).attrs["MATLAB_class"] = np.bytes_(
-            "cell"
-        )
+        cells = [
+            [file.create_dataset(f"#refs#/{i}_{j}", data=[times]).ref for j, times in enumerate(row)]
+            for i, row in enumerate(rows)
+        ]
+        file.create_dataset("s/times", data=cells, dtype=h5py.ref_dtype)
+        file["s/times"].attrs["MATLAB_class"] = np.bytes_("cell")
     with path.open("r+b") as file:
         file.write(b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM")
+
+
+@pytest.mark.parametrize("kind", ["v7.3 cells", "v5 cells", "v5 structs"])
+def test_units_by_trials_are_refused(kind, tmp_path):
+    path, cells = tmp_path / "a.mat", cell(A, B, A, B, A, B).reshape(2, 3)
+    if kind == "v7.3 cells":
+        save_7_3_cells(path, cells.T)
+    else:
+        structs = np.empty((2, 3), [("times", object)])
+        structs["times"] = cells
+        savemat(path, {"s": {"times": cells} if kind == "v5 cells" else structs, "onset_times": [1.0, 2.0]})
+    with pytest.raises(InputError, match=r"s\.times has 2 × 3 cells"):
+        read_spikes(path, time_unit="s")
+
+
+@pytest.mark.parametrize(
+    ("length", "message"), [(2**30, "the limit is"), (10**7, "cells that are not there")]
+)
+def test_a_shape_declared_inside_a_struct_takes_no_memory(length, message, tmp_path):
+    path = tmp_path / "a.mat"
+    savemat(path, {"s": {"inner": {"times": cell(*[A] * 7)}}})
+    path.write_bytes(path.read_bytes().replace(np.int32([1, 7]).tobytes(), np.int32([1, length]).tobytes()))
+    with pytest.raises(InputError, match=message):
+        read_spikes(path, time_unit="s")
+
+
+def test_matlab_7_3(tmp_path, trains):
+    path = tmp_path / "a.mat"
+    save_7_3_cells(path, [[A, B]])
     assert trains(read_spikes(path, time_unit="s")) == BOTH
     with h5py.File(path, "a") as file:
         file["s/more"] = h5py.ExternalLink(tmp_path / "other.h5", "x")

@@ -41,6 +41,28 @@ class Candidate:
         return self.struct + self.field
 
 
+@dataclass(frozen=True)
+class CellMatrix:
+    """Cells in several rows and columns, such as units × trials."""
+
+    shape: tuple[int, ...]
+    items: list[Any]
+
+    @property
+    def summary(self) -> str:
+        return f"{' × '.join(map(str, self.shape))} cells"
+
+    def trains(self) -> list[NDArray[Any]]:
+        rows = (item if isinstance(item, list) else [item] for item in self.items)
+        return [cell for row in rows for item in row for cell in _cells([item]) or () if len(cell) > 1]
+
+    def refuse(self, name: str, _layout: str | None) -> Trains:
+        raise InputError(
+            f"{name} has {self.summary}, such as units × trials. Save one cell per unit, with the times of "
+            "all trials on one clock."
+        )
+
+
 def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]:
     candidate = partial(Candidate, struct)
     arrays = {name: array for name, value in fields.items() if (array := _array(value)) is not None}
@@ -51,6 +73,10 @@ def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]
             yield candidate(
                 name, counted(len(cells), "cell"), read, is_time_name(name) or all(map(_rises, cells))
             )
+        elif isinstance(value, CellMatrix) and (cells := value.trains()):
+            # Still a candidate, or some other variable would be read in its place without a word.
+            fits = is_time_name(name) or all(map(_rises, cells))
+            yield candidate(name, value.summary, partial(value.refuse, struct + name), fits)
         elif hasattr(value, "toarray"):
             yield candidate(name, f"sparse matrix {value.shape}", partial(_read_sparse, value), True)
         elif name in arrays and arrays[name].ndim == 2 and _is_numeric(arrays[name]) and arrays[name].size:
