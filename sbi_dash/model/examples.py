@@ -15,7 +15,7 @@ from sbi_dash.spikes.binning import STEP_SECONDS, bins_of
 from sbi_dash.spikes.recording import Recording, Unit
 
 TRUE_P = 0.012
-_STEPS, _UNITS, _SEED = 20_000, 20, 1
+_STEPS, _UNITS, _SEED = 20_000, 20, 2
 _MISSED_SHARE = 0.25
 _BURST_SHARE, _BURST_LAGS = 0.2, np.array([0, 3, 6, 10])
 

@@ -60,13 +60,15 @@ class CorrelogramChart:
             "Lag (ms)", "Spike pairs", height=190, x_range=Range1d(), y_range=Range1d()
         )
         plot.xgrid.visible = False
-        self._bars = ColumnDataSource(no_data("x y"), name=name)
+        self._bars = ColumnDataSource(no_data("left right top"), name=name)
         self._chance = ColumnDataSource(no_data("y"))
-        plot.varea_step("x", 0, "y", source=self._bars, step_mode="center", color=colour, alpha=0.7)
+        # Not `varea_step`, which hangs the browser when it has no data.
+        plot.quad(source=self._bars, bottom=0, fill_color=colour, fill_alpha=0.7, line_color=None)
         plot.hspan("y", source=self._chance, line_color=GREY, line_dash="dashed", line_width=1.5)
 
     def show(self, shown: Correlogram) -> None:
-        self._bars.data = {"x": 1000 * shown.lags, "y": shown.counts.astype(np.float64)}
+        left, right = 1000 * (shown.lags - shown.bar / 2), 1000 * (shown.lags + shown.bar / 2)
+        self._bars.data = {"left": left, "right": right, "top": shown.counts.astype(np.float64)}
         self._chance.data = {"y": [shown.chance]}
-        set_range(self.figure.x_range, 1000 * shown.lags[0], 1000 * shown.lags[-1])
+        set_range(self.figure.x_range, left[0], right[-1])
         set_range(self.figure.y_range, 0, 1.1 * max(shown.counts.max(), shown.chance, 1))
