@@ -26,10 +26,11 @@ export function render({ model }) {
       <input type="file" multiple hidden><input type="file" webkitdirectory hidden>
     </div>
     <div class="target working"><span role="status"></span><div class="job"><progress></progress><button class="button">Cancel</button></div></div>
-    <div class="notice tone-error" role="alert"></div>`;
+    <div class="notice tone-error" role="alert"><span></span> <button class="link">Dismiss</button></div>`;
   const [target, working, error] = root.children;
   const [text, bar, cancel] = working.querySelectorAll("span, progress, button");
-  cancel.onclick = () => model.send_msg("cancel");
+  const [message, dismiss] = error.children;
+  cancel.onclick = dismiss.onclick = () => model.send_msg("cancel");
 
   function offer(named) {
     named = named.slice(0, model.most_files + 1); // Enough for the server to refuse.
@@ -85,8 +86,8 @@ export function render({ model }) {
     target.hidden = kind === "busy";
     working.hidden = kind !== "busy";
     error.hidden = kind !== "error";
-    text.textContent = error.textContent = "";
-    (kind === "error" ? error : text).textContent = bar.ariaLabel = model.status.text ?? "";
+    text.textContent = message.textContent = "";
+    (kind === "error" ? message : text).textContent = bar.ariaLabel = model.status.text ?? "";
     if (fraction) bar.value = fraction;
     else bar.removeAttribute("value");
     if (request) send(request);

@@ -6,7 +6,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from bokeh.models import BoxAnnotation, ColumnDataSource, CustomJSTickFormatter, Range1d
+from bokeh.models import ColumnDataSource, CustomJSTickFormatter, Range1d
+from bokeh.models.annotations.geometry import BoxAnnotation
 from numpy.typing import NDArray
 
 from sbi_dash.plots.screen import time_span

@@ -82,5 +82,5 @@ def _grid(label: str, options: dict[str, str], on_click: Callable[[str], Any]) -
 
 def _offer(place: pn.Column, label: str, options: dict[str, str], on_click: Callable[[str], Any]) -> None:
     """Buttons keep the options that they were made with, so other options need new ones."""
-    if not len(place) or place[0].options != options:
+    if [buttons.options for buttons in place.select(Buttons)] != [options]:
         place.param.update(objects=[_grid(label, options, on_click)], visible=bool(options))

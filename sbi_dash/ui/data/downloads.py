@@ -35,7 +35,7 @@ class Downloads(LateComponent):
         self._visitor, self.job = visitor, visitor.job("Writing")
         self._file: IO[bytes] | None = None
         self._file_name = ""
-        self.job.param.watch(lambda event: event.new and self._finish(), "error")
+        self.job.param.watch(lambda event: self._finish() if event.new else None, "error")
         visitor.param.watch(lambda _: self._file and self._file.close(), "closed")
 
     def _handle_msg(self, data: Any) -> None:

@@ -71,7 +71,7 @@ class Editor(param.Parameterized):
         self._visitor, self._job = visitor, visitor.job("Selecting")
         self._dataset: Dataset | None = None
         self._made: Edits | None = None
-        self._job.param.watch(lambda event: event.new and self._refuse(event.new), "error")
+        self._job.param.watch(lambda event: self._refuse(event.new) if event.new else None, "error")
         self.loader.param.watch(self._start_afresh, "dataset")
         self._start_afresh()
 

@@ -28,7 +28,8 @@ class RecordingView:
         self._loaded: Any = None
         self._unit = ""
         self._job, downloads = visitor.job("Summarising"), Downloads(visitor)
-        self._title, self._tiles, self._notes = html_pane(align="center"), Tiles(), html_pane()
+        self._title, self._tiles = html_pane(align="center"), Tiles()
+        self._notes = html_pane(styles={"flex": "1000 1 auto"})  # The card's spare height goes below them.
         self._error, self._gaps, self._nothing = Notice(), Notice(), Notice()
         for job in (self._job, downloads.job):
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")

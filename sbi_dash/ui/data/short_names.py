@@ -16,7 +16,8 @@ def short_names(recording: Recording) -> dict[str, str]:
     names = [unit.name for unit in recording.units]
     cut = 0
     if max(map(len, names)) > _LONGEST_KEPT_WHOLE:
-        shared = re.match(r".*[\W_]", os.path.commonprefix([name[:-1] for name in names]))
+        start = os.path.commonprefix([name[:-1] for name in names])  # noqa: RUF071 (These are not paths.)
+        shared = re.match(r".*[\W_]", start)
         cut = shared.end() if shared and len(names) > 1 else 0
     return {name: "…" * bool(cut) + name[cut:] for name in names}
 

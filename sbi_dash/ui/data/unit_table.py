@@ -12,7 +12,7 @@ from sbi_dash.ui.loading.late_component import LateComponent
 from sbi_dash.ui.theme import asset
 
 # A field of UnitRow, its heading, its decimal places (None for text), and its help.
-_COLUMNS = [
+_COLUMNS: list[list[Any]] = [
     ["name", "Unit", None, "Click a name to see the unit's intervals and correlograms"],
     ["label", "Label", None, "From the sorter"],
     ["spikes", "Spikes", 0, "Every spike in the file"],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 from bokeh.core.serialization import Serializable, Serializer
 from panel.custom import JSComponent
@@ -13,6 +13,8 @@ class LateComponent(JSComponent):
 
     Panel does the same, but for one page only, and not for classes imported in a thread, as tabs are.
     """
+
+    _data_model: ClassVar[type]
 
     def _get_properties(self, doc: Any) -> dict[str, Any]:
         return super()._get_properties(doc) | {"_defs": [_Definition(self._data_model)]}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import param
@@ -15,6 +16,7 @@ from sbi_dash.ui.loading.upload import Upload, file_size
 from sbi_dash.ui.visitor import Visitor
 
 _BYTES_READ_PER_SECOND = 50e6
+_serial_numbers = count(1)
 _loaders: dict[Visitor, Loader] = {}
 
 
@@ -38,7 +40,7 @@ class Loader(param.Parameterized):
         self._arriving: Upload | None = None
         self._arrived: Upload | None = None
         self._draft: Draft | None = None
-        self._job.param.watch(lambda event: event.new and self.fail(event.new), "error")
+        self._job.param.watch(lambda event: self.fail(event.new) if event.new else None, "error")
 
     def offer(self, drop: str, files: Any) -> None:
         """Start on the files that the browser knows as `drop`."""
@@ -126,7 +128,8 @@ class Loader(param.Parameterized):
             self._draft = draft
             self.param.update(question=outcome, status={})
             return
-        loaded = self._visitor.loaded if outcome.same_units_as(self.dataset) else object()
+        # A number, because param tells watchers of any other object even if it is the same one.
+        loaded = self._visitor.loaded if outcome.same_units_as(self.dataset) else next(_serial_numbers)
         self._draft = None
         self.param.update(dataset=outcome, status={})
         self._visitor.param.update(recording=outcome.recording, recording_title=outcome.title, loaded=loaded)
