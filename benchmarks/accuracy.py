@@ -31,7 +31,7 @@ def cell(steps, s, start=0):
     if steps == 10**7:
         return recordings(long(), steps, s, each=40)
     if steps == 10**6:
-        return recordings(usual(), steps, s)
+        return recordings(usual(), steps, s, each=4)
     return recordings(usual() + short(), steps, s, start=start, each=1)
 
 

@@ -70,7 +70,7 @@ def paper_model(rng):
 
 
 def usual():
-    return networks(10_000, 1000, paper_model, [*SHORT, (0, 10**6)])
+    return networks(10_000, 500, paper_model, [*SHORT, (0, 10**6)])
 
 
 def short():

@@ -77,6 +77,12 @@ class Comparison:
         error = misfit / max(abs(f["slope"]), 1e-30)
         self._either_side = reference.at(p_hat - error), reference.at(p_hat + error)
 
+    @property
+    def in_range(self) -> bool:
+        """Whether some tabulated p gives the observed mean."""
+        means = self.reference.figures["mean"]
+        return bool(means.min() < self.features.activity.mean() < means.max())
+
     def spread(self) -> Spread | None:
         if self.s < 2:
             return None
@@ -109,7 +115,9 @@ class Comparison:
         shift = np.mean(
             self.shape_weights() * (self.expected_log_shapes(above) - self.expected_log_shapes(below))
         )
-        variance = own + f["shape_between"] + f["shape_error"] + (shift / 2) ** 2
+        # Short epochs hide long intervals, which the table has. This is about twice the resulting bias.
+        censoring = self.features.censored * (0.1 + 0.5 * self.features.censored)
+        variance = own + f["shape_between"] + f["shape_error"] + (shift / 2) ** 2 + censoring**2
         # The second term allows for the table's variance being an estimate itself.
         kurtosis = max(f["shape_kurtosis"], 0) / self.busy + 0.05
         return Offset(float(self.shape_residuals().mean()), variance, 4 + 6 / kurtosis)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sbi_dash.spikes.statistics import TrainStatistics, block_ends
+from sbi_dash.spikes.statistics import BLOCKS, TrainStatistics, block_ends
 
 RATE_POWER = 4 / 3
 """A rate grows like the root of the in-degree, and a Poisson count to the power 2/3 is nearly Gaussian."""
@@ -30,6 +30,8 @@ class Features:
     ----------
     activity
         rate ** RATE_POWER; 0 for a silent unit.
+    censored
+        The busy units' intervals that were cut by the end of an epoch, for each one that was not.
     block_deviations
         Shape (busy units, blocks): spike counts minus what a constant rate gives.
     block_noise
@@ -41,6 +43,7 @@ class Features:
     intervals: Floats
     cvs: Floats
     log_shapes: Floats
+    censored: float
     block_deviations: Floats
     block_noise: Floats
 
@@ -50,14 +53,16 @@ class Features:
         counts = trains.block_counts[busy]
         mean = counts.mean(axis=1)
         lengths = np.diff(block_ends(trains.steps), prepend=0)  # They may differ by a step.
+        epochs = trains.counts[busy] - trains.intervals[busy]  # Each epoch's first spike ends no interval.
         return cls(
             activity=trains.rates**RATE_POWER,
             busy=busy,
             intervals=trains.intervals[busy],
             cvs=trains.cvs[busy],
             log_shapes=np.log(np.fmin(trains.shapes[busy], _LARGEST_SHAPE)),
+            censored=float((epochs - 1).sum() / max(trains.intervals[busy].sum(), 1)),
             block_deviations=counts - mean[:, None] * lengths / max(lengths.mean(), 1),
-            block_noise=mean * trains.cvs[busy] ** 2 + 1 / 6,
+            block_noise=mean * trains.cvs[busy] ** 2 + np.maximum(epochs / BLOCKS, 1) / 6,
         )
 
     @property

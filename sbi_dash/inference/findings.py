@@ -9,6 +9,7 @@ import numpy as np
 
 from sbi_dash.inference.check import Check, Outcome
 from sbi_dash.inference.features import RATE_POWER, Floats
+from sbi_dash.spikes.wording import listed, shortened
 
 BLIND_SPOTS = (
     "The check sees each unit's rate, interval shape and drift. It cannot see a wrong n or, with few units, "
@@ -33,6 +34,10 @@ class Finding:
     text: str
     units: tuple[str, ...]
     advice: tuple[str, ...]
+
+    def __str__(self) -> str:
+        noun = "units" if len(self.units) > 1 else "unit"
+        return f"{self.text} It shows most in {noun} {listed(self.units)}." if self.units else self.text
 
 
 def failed_tests(check: Check, names: Sequence[str], bin_width: float) -> list[Finding]:
@@ -79,7 +84,7 @@ def rate_out_of_range(check: Check, names: Sequence[str], bin_width: float) -> l
 def _describe(outcome: Outcome, check: Check, names: Sequence[str], bin_width: float) -> Finding:
     features, expected = check.comparison.features, check.comparison.expected
     units, ratio = _leading(outcome.scores, names, 2), outcome.ratio
-    furthest = names[int(np.abs(outcome.scores).argmax())]
+    furthest = shortened(names[int(np.abs(outcome.scores).argmax())])
     match outcome.name:
         case "shape":
             text = (
@@ -106,7 +111,7 @@ def _describe(outcome: Outcome, check: Check, names: Sequence[str], bin_width: f
             mean = expected["rate"] / bin_width
             rate = features.activity[np.abs(outcome.scores).argmax()] ** (1 / RATE_POWER) / bin_width
             text = (
-                f"Unit {furthest} fires at {rate:.3g} Hz, which no neuron of a network at {mean:.3g} Hz does."
+                f"Unit {furthest} fires at {rate:.3g} Hz, which is very rare in a network at {mean:.3g} Hz."
             )
             return Finding("Rates", text, units, (_SORTING,))
     who = "The units' summed rate changes" if outcome.name == "common drift" else "The units' rates change"
@@ -117,7 +122,7 @@ def _describe(outcome: Outcome, check: Check, names: Sequence[str], bin_width: f
 def _by(ratio: float) -> str:
     if ratio >= 2:
         return f"{ratio:.3g} times higher"
-    return f"{100 * abs(ratio - 1):.2g}% {'higher' if ratio > 1 else 'lower'}"
+    return f"{float(f'{100 * abs(ratio - 1):.2g}'):g}% {'higher' if ratio > 1 else 'lower'}"
 
 
 def _leading(scores: Floats, names: Sequence[str], least: float) -> tuple[str, ...]:

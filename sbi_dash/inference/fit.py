@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from sbi_dash.inference import wording
+from sbi_dash.inference import explanation
 from sbi_dash.inference.check import Check
 from sbi_dash.inference.curve import Curve
-from sbi_dash.inference.findings import BLIND_SPOTS, Finding, failed_tests, rate_out_of_range
+from sbi_dash.inference.findings import Finding, failed_tests, rate_out_of_range
 from sbi_dash.inference.likelihood import Likelihood
 from sbi_dash.inference.methods import DEFAULT
-from sbi_dash.inference.question import Question, seconds_to_build
+from sbi_dash.inference.question import Question
 from sbi_dash.inference.tables.spec import SHORTEST
 from sbi_dash.inference.unknown_weight import Surface, fit_surface
 from sbi_dash.model.parameters import Model
@@ -20,8 +20,6 @@ from sbi_dash.progress import ignore_progress
 
 Verdict = Literal["fits", "rejected", "out-of-range", "too-little-data"]
 Interval = tuple[float, float]
-
-_PAPER_UNITS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,32 +43,40 @@ class Fit:
     check: Check
     surface: Surface | None = None
 
+    @property
+    def off_table(self) -> bool:
+        """Whether the mean rate lies beyond the table, where the check has no law."""
+        return (
+            self.rate_curve.at_edge
+            or not self.check.comparison.in_range
+            or not (self.question.w_known or self.surface)
+        )
+
     @cached_property
     def _judgement(self) -> tuple[Verdict, str]:
         grid, (low, high) = self.curve.p, self.rate_curve.interval
         if self.question.steps < SHORTEST:
             return "too-little-data", f"the tables start at {SHORTEST} steps after the start-up"
-        if self.rate_curve.at_edge or not (self.question.w_known or self.surface):
+        if self.off_table:
             return "out-of-range", "the mean rate lies outside the range in which it tells p"
         if not self.check.passed:
-            return "rejected", "no p produces such spike trains"
+            return "rejected", "such spike trains are unlikely at any p"
         if self.question.method != DEFAULT and (self.curve.at_edge or high < grid[0] or low > grid[-1]):
-            return (
-                "out-of-range",
-                "the maximum is at the edge of the paper's grid",
-            )
+            return "out-of-range", "the maximum is at the edge of the paper's grid"
         if not self.curve.bounded:
             return "too-little-data", "the confidence interval does not close within the table"
         if not self.check.tells_poisson:
-            return (
-                "too-little-data",
-                "the check could not tell this model from Poisson trains with the same rates",
-            )
+            return "too-little-data", "the check could not tell it from Poisson trains with the same rates"
         return "fits", ""
 
     @property
     def verdict(self) -> Verdict:
         return self._judgement[0]
+
+    @property
+    def reason(self) -> str:
+        """Why there is no estimate; empty if there is one."""
+        return self._judgement[1]
 
     @property
     def p(self) -> float | None:
@@ -98,7 +104,7 @@ class Fit:
     def nearest_model(self) -> Model:
         """The model that the check held the data against, whatever the verdict."""
         if self.surface:
-            return self.question.model.replace(p=self.curve.p_hat, w=self.surface.along.p_hat)
+            return self.question.model.replace(p=min(self.curve.p_hat, 1), w=self.surface.along.p_hat)
         return self.question.model.replace(p=self.rate_curve.p_hat, w=self.check.comparison.reference.w)
 
     @cached_property
@@ -107,7 +113,7 @@ class Fit:
         asked = self.question
         if not asked.w_known:
             return self.surface
-        if seconds_to_build(asked.weight_specs.values()):
+        if asked.lacks_weight_tables or not asked.w_is_tabulated:
             return None
         return fit_surface(asked.features, asked.steps, asked.weight_references(ignore_progress), asked.level)
 
@@ -123,50 +129,24 @@ class Fit:
     def findings(self) -> list[Finding]:
         """What disagrees with the model."""
         data = self.question.data
-        if self.verdict == "out-of-range" and (self.rate_curve.at_edge or not self.question.w_known):
+        if self.verdict == "out-of-range" and self.off_table:
             return rate_out_of_range(self.check, data.names, data.bin_width)
         return failed_tests(self.check, data.names, data.bin_width) if self.verdict == "rejected" else []
 
     @property
-    def advice(self) -> list[str]:
-        """What to look into."""
-        if self.verdict == "too-little-data":
-            return ["Record more units or for longer."]
-        if self.verdict == "out-of-range" and not self.findings:
-            return ["Try the default method, which reaches beyond the paper's grid."]
-        return list(dict.fromkeys(line for finding in self.findings for line in finding.advice))
-
-    @property
     def headline(self) -> str:
-        """The result in one sentence."""
-        asked = self.question
-        given = wording.assumptions(asked.model, asked.w_known)
-        if self.p is None or self.interval is None:
-            verdict, reason = self._judgement
-            return f"{wording.VERDICTS[verdict]}: given {given}, {reason}, so there is no estimate."
-        estimate = wording.estimate(self.p, self.interval, asked.level)
-        return f"The model fits: p = {estimate}, given {given}."
+        """The result in a sentence."""
+        return explanation.headline(self)
 
     @property
     def remarks(self) -> list[str]:
         """What an estimate means and what it rests on."""
-        if self.npw is None:
-            return []
-        asked = self.question
-        lines = [f"The data determine n·p·w = {self.npw:.3g}. Assume twice the n or w, and p about halves."]
-        if self.w and self.w_interval:
-            lines.append(f"w = {wording.estimate(self.w, self.w_interval, asked.level)}.")
-        elif self.interval_unknown_w:
-            lines.append(f"With w unknown, the interval for p is {wording.span(self.interval_unknown_w)}.")
-        elif self.surface_at_hand:
-            lines.append("With w unknown, these data do not bound p.")
-        else:
-            lines.append(
-                "The interval with w unknown needs more tables, which are built when you ask for it."
-            )
-        if asked.method != DEFAULT and len(asked.data.names) > _PAPER_UNITS:
-            lines.append("With this many units the paper's interval is too narrow: they share one graph.")
-        return [*lines, BLIND_SPOTS]
+        return explanation.remarks(self)
+
+    @property
+    def advice(self) -> list[str]:
+        """What to look into when there is no estimate."""
+        return explanation.advice(self)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for JSON. Nothing in it gives p unless the model fits."""
@@ -183,11 +163,8 @@ class Fit:
         }
 
     def __str__(self) -> str:
-        found = [
-            f"{finding.text} Most of all: {', '.join(finding.units)}." if finding.units else finding.text
-            for finding in self.findings
-        ]
-        return "\n".join([self.headline, *(f"- {line}" for line in (*found, *self.advice, *self.remarks))])
+        lines = (*self.findings, *self.advice, *self.remarks)
+        return "\n".join([self.headline, *(f"- {line}" for line in lines)])
 
     def __repr__(self) -> str:
         return f"<Fit: {self.headline}>"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -43,23 +45,29 @@ class Plan:
 
     def neurons_needed(self, width: float, steps: int) -> int | None:
         """The fewest neurons that give this width, or None if not even all n do."""
+        # An interval that reaches an end of the table gives no estimate, so it needs room on both sides.
+        room_above = self.table.p[-1] - self.model.p if self.table.p[-1] < 1 else np.inf
+        width = min(width, self.model.p - self.table.p[0], room_above)
         sizes = range(1, self.model.n + 1)
         too_few = bisect_left(sizes, True, key=lambda s: self.width(s, steps) <= width)
         return sizes[too_few] if too_few < len(sizes) else None
 
 
-def planning_spec(model: Model, progress: Progress = ignore_progress) -> TableSpec:
+def planning_spec(model: Model) -> TableSpec:
     """The table for recordings of this model, chosen by a short run's rate."""
-    run = simulate(
-        model, steps=int(np.clip(1e7 / model.n, 1000, 10_000)), seed=0, record=0, progress=progress
-    )
-    return spec_for("default", model, float(run.rates.mean()))
+    return spec_for("default", model, _short_run_rate(**model.settings()))
+
+
+@lru_cache(maxsize=256)
+def _short_run_rate(**settings: Any) -> float:
+    steps = int(np.clip(1e7 / settings["n"], 1000, 10_000))
+    return float(simulate(Model(**settings), steps=steps, seed=0, record=0).rates.mean())
 
 
 def plan(model: Model, *, level: float = 0.95, progress: Progress = ignore_progress) -> Plan:
     """Plan an experiment on a network like `model`. Its table is built if it is missing."""
     check_level(level)
-    table = get_table(planning_spec(model, lambda _: progress(0)), progress)
+    table = get_table(planning_spec(model), progress)
     if not table.p[0] <= model.p <= table.p[-1]:
         raise InputError(
             f"At p = {model.p:g} this network dies out, saturates or hardly responds to p, so no recording "

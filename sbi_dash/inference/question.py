@@ -14,10 +14,10 @@ from sbi_dash.inference.features import Features
 from sbi_dash.inference.methods import DEFAULT, METHODS
 from sbi_dash.inference.reference import Reference, reference_at
 from sbi_dash.inference.tables.build import build_seconds
-from sbi_dash.inference.tables.catalogue import WEIGHTS, spec_for
+from sbi_dash.inference.tables.catalogue import spec_for, weights_for
 from sbi_dash.inference.tables.grid import NoUsableRange
 from sbi_dash.inference.tables.spec import TableSpec
-from sbi_dash.inference.tables.store import get_table, stored_table
+from sbi_dash.inference.tables.store import get_table, needs_building
 from sbi_dash.model.parameters import Model
 from sbi_dash.progress import Progress, part_of
 from sbi_dash.spikes.recording import Recording
@@ -82,7 +82,7 @@ class Question:
 
     @cached_property
     def weight_specs(self) -> dict[float, TableSpec]:
-        return {w: spec_for("default", self.model, self._mean_rate, w=w) for w in WEIGHTS}
+        return {w: spec_for("default", self.model, self._mean_rate, w=w) for w in weights_for(self.model.n)}
 
     @property
     def specs(self) -> list[TableSpec]:
@@ -94,13 +94,22 @@ class Question:
         """Roughly how long the missing tables will take; 0 when all are at hand."""
         return seconds_to_build(self.specs)
 
+    @property
+    def w_is_tabulated(self) -> bool:
+        return min(self.weight_specs) <= self.model.w <= max(self.weight_specs)
+
+    @property
+    def lacks_weight_tables(self) -> bool:
+        """Whether building more tables would give the interval with w unknown."""
+        return self.w_is_tabulated and any(map(needs_building, self.weight_specs.values()))
+
     def weight_references(self, progress: Progress) -> dict[float, Reference]:
         """For each w at which the model has a usable range of p."""
         references = {}
         for done, (w, spec) in enumerate(self.weight_specs.items()):
             with suppress(NoUsableRange):
                 references[w] = reference_at(
-                    get_table(spec, part_of(progress, done, len(WEIGHTS))), self.steps
+                    get_table(spec, part_of(progress, done, len(self.weight_specs))), self.steps
                 )
         if not references:
             raise NoUsableRange(self.default_spec)
@@ -112,4 +121,4 @@ class Question:
 
 
 def seconds_to_build(specs: Iterable[TableSpec]) -> float:
-    return sum(build_seconds(spec) for spec in specs if stored_table(spec) is None)
+    return sum(build_seconds(spec) for spec in specs if needs_building(spec))

@@ -7,7 +7,7 @@ interval shape at a given rate then say where on that ridge the network is.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ import numpy as np
 from scipy.interpolate import make_interp_spline
 
 from sbi_dash.inference.check import Check, run_check
-from sbi_dash.inference.curve import Curve
+from sbi_dash.inference.curve import Curve, drop
 from sbi_dash.inference.default_method import DefaultLikelihood
 from sbi_dash.inference.discrepancy import Comparison, Offset, Spread
 from sbi_dash.inference.features import Features, Floats
@@ -36,6 +36,8 @@ class Surface:
         The log-likelihood on the ridge: the profile for w, whose grid `along.p` holds values of w.
     ridge, ridge_error
         For each of those w, the best p and its standard error in log units.
+    by_spread
+        The part of `along` that the spread of rates gives.
     check
         The model check at the best w.
     """
@@ -43,6 +45,7 @@ class Surface:
     along: Curve
     ridge: Floats
     ridge_error: Floats
+    by_spread: Floats
     check: Check
 
     @property
@@ -56,6 +59,14 @@ class Surface:
             for values in (self.along.log_likelihood, self.ridge, self.ridge_error)
         )
         return height - (np.log(p / ridge) / error) ** 2 / 2
+
+    def from_rates_alone(self) -> Surface:
+        """Wider, but hardly moved by the few missed or shifted spikes that mislead the interval shape."""
+        return replace(self, along=replace(self.along, log_likelihood=self.by_spread))
+
+    def excludes(self, w: float) -> bool:
+        """At the model check's level of 1%."""
+        return bool(self.along.at(np.array(w)) < self.along.maximum - drop(0.99))
 
     def contour(self, depth: float) -> tuple[Floats, Floats]:
         """The p and w of a closed line round all that lies within `depth` of the maximum."""
@@ -113,5 +124,6 @@ def fit_surface(
         along=Curve(np.exp(fine), height, level),
         ridge=positive_between([c.p_hat for c in slices]),
         ridge_error=positive_between([c.reference.standard_error(c.p_hat, c.s) / c.p_hat for c in slices]),
+        by_spread=spread.log_density if spread else np.zeros(_POINTS),
         check=run_check(nearest, at_best(spread), at_best(shape)),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from sbi_dash.inference.tables.catalogue import weights_for
 from sbi_dash.model.parameters import Model
 
 VERDICTS = {
@@ -29,7 +30,11 @@ def estimate(value: float, interval: tuple[float, float], level: float) -> str:
 
 
 def assumptions(model: Model, w_known: bool) -> str:
-    parts = [f"n = {model.n:,}", f"w = {model.w:g}" if w_known else "w unknown"]
+    weights = weights_for(model.n)
+    parts = [
+        f"n = {model.n:,}",
+        f"w = {model.w:g}" if w_known else f"w anywhere from {weights[0]} to {weights[-1]}",
+    ]
     for name, value in model.variant().items():
         parts.append("no reciprocal connections" if name == "reciprocal" else f"{name} = {value}")
     return f"{', '.join(parts[:-1])} and {parts[-1]}"

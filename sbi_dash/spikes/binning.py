@@ -61,7 +61,8 @@ def summarise_trains(
     for index, times in enumerate(trains):
         spans = np.searchsorted(times, bounds)
         _sum_train(times, spans, shifts, 1 / bin_width, blocks, counts[index], sums[index])
-    return TrainStatistics(steps, counts, sums)
+    unobserved = round(steps + skip - float(np.diff(epochs).sum()) / bin_width, 3)
+    return TrainStatistics(steps, counts, sums, unobserved * steps / max(steps + skip, 1))
 
 
 @jit

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -33,18 +33,21 @@ class TrainStatistics:
         Shape (s, BLOCKS): bins with a spike, in each stretch of time.
     interval_sums
         Shape (s, 4): the sums of 1, d, d² and log d over each train's intervals d.
+    unobserved
+        How much of the `steps` lies outside the epochs, where those begin or end inside a bin.
     """
 
     steps: int
     block_counts: NDArray[np.int64]
     interval_sums: NDArray[np.float64]
+    unobserved: float = 0.0
 
     def __len__(self) -> int:
         return len(self.block_counts)
 
     def __getitem__(self, trains: Any) -> TrainStatistics:
         """Some of the trains, by slice, mask or index array."""
-        return TrainStatistics(self.steps, self.block_counts[trains], self.interval_sums[trains])
+        return replace(self, block_counts=self.block_counts[trains], interval_sums=self.interval_sums[trains])
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
@@ -57,7 +60,7 @@ class TrainStatistics:
     @cached_property
     def rates(self) -> NDArray[np.float64]:
         """Spikes per bin."""
-        return self.counts / max(self.steps, 1)
+        return self.counts / max(self.steps - self.unobserved, 1)
 
     @cached_property
     def cvs(self) -> NDArray[np.float64]:

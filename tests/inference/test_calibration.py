@@ -104,5 +104,6 @@ def test_a_plan_finds_the_fewest_neurons():
     needed = plan.neurons_needed(0.002, 10**5)
     assert plan.width(needed, 10**5) <= 0.002 < plan.width(needed - 1, 10**5)
     assert plan.neurons_needed(1e-4, 10**5) is None
+    assert sd.plan(sd.Model(p=0.135)).neurons_needed(0.05, 10**5) is None
     with pytest.raises(sd.InputError, match="saturates"):
         sd.plan(sd.Model(p=0.5))

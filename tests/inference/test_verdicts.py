@@ -162,3 +162,36 @@ def test_the_library_does_not_import_the_dashboard():
 def test_recovers_p_from_brian2s_recording(method):
     low, high = sd.infer(sd.read_spikes(SHARED / "peer" / "spikes_p0237.csv"), method=method).interval
     assert low < 0.0237 < high < low + 0.01
+
+
+@pytest.mark.parametrize("seconds", [0.1, 0.5])
+def test_short_epochs_off_the_bin_grid_neither_bias_nor_alarm(seconds):
+    recording = sd.simulate(sd.Model(p=0.01), steps=400_000, seed=2, record=200).recording
+    starts = np.arange(0.0003, 399, 2 * seconds)
+    trials = recording.excluding(np.column_stack([starts, starts + seconds]))
+    whole, known, unknown = sd.infer(recording), sd.infer(trials), sd.infer(trials, w=None)
+    assert known.p == pytest.approx(whole.p, rel=0.003)
+    assert unknown.interval[0] < 0.01 < unknown.interval[1]
+
+
+def test_the_rates_alone_withstand_a_few_missed_spikes():
+    rng, units = np.random.default_rng(0), sd.simulate(sd.Model(p=0.03), seed=5, record=40).recording.units
+    thinned = sd.Recording.from_times({u.name: u.times[rng.random(len(u.times)) > 0.002] for u in units})
+    surface = sd.infer(thinned, w=None).surface
+    low, high = surface.from_rates_alone().profile.interval
+    assert surface.profile.interval[1] < 0.03
+    assert low < 0.03 < high
+
+
+def test_a_w_that_passes_but_is_disfavoured_is_flagged():
+    def flagged(w):
+        sample = sd.simulate(sd.Model(w=w, p=0.0003 / w), seed=1, record=0).sample()
+        return sum("another w" in sd.infer(sample[k : k + 15]).headline for k in range(0, 900, 15))
+
+    assert flagged(0.01) <= 2 < flagged(0.017)
+
+
+def test_a_network_that_needs_its_start_keeps_it():
+    settings = {"n": 200, "w": 0.05, "baseline": -0.02, "v0": 0.5}
+    recording = sd.simulate(sd.Model(p=0.08, **settings), steps=20_000, seed=1).recording
+    assert sd.infer(recording, **settings).p == pytest.approx(0.08, rel=0.15)

@@ -1,3 +1,5 @@
+import zipfile
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -86,3 +88,25 @@ def test_a_drop_anywhere_replaces_an_example_and_leads_on(data_tab):
     expect(data_tab.page.get_by_role("button", name="Inference", exact=True)).to_have_attribute(
         "aria-pressed", "true"
     )
+
+
+def test_a_zip_with_an_ambiguous_layout_asks(data_tab, tmp_path):
+    with zipfile.ZipFile(tmp_path / "square.zip", "w") as archive:
+        archive.writestr("matrix.txt", "1 0 1 0 1 1\n0 1 0 0 1 0\n0 0 1 1 0 1\n1 0 0 0 1 0\n")
+    choose(data_tab, tmp_path / "square.zip")
+    data_tab.page.get_by_role("button", name="6 units").click()
+    data_tab.sees("of 6 read")
+
+
+def test_the_inference_tab_follows_the_selection(data_tab):
+    data_tab.press("Open “Fits”")
+    data_tab.press("Check the model →")
+    data_tab.press("Confirm n and w")
+    data_tab.sees("The model fits")
+    data_tab.sees("20 units")
+    data_tab.press("Data")
+    data_tab.page.get_by_label("Select unit").first.uncheck()
+    data_tab.sees("all 19 units")
+    data_tab.press("Inference")
+    data_tab.sees("The model fits")
+    data_tab.sees("19 units")

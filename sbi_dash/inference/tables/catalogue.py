@@ -11,6 +11,7 @@ from sbi_dash.model.parameters import Model
 WEIGHTS = (0.0018, 0.0025, 0.0035, 0.005, 0.007, 0.01, 0.014, 0.02, 0.028, 0.04, 0.056)
 """The values of w whose tables together serve when w is unknown."""
 
+_SMALL_NETWORK_WEIGHTS = (0.08, 0.11, 0.16, 0.22)  # With few inputs, weights are usually larger.
 _SEED = 2604
 _PAPER = settings_of(Model())
 
@@ -39,11 +40,16 @@ _BANDS = (
 )
 
 
+def weights_for(n: int) -> tuple[float, ...]:
+    return WEIGHTS + _SMALL_NETWORK_WEIGHTS if n < 300 else WEIGHTS
+
+
 def spec_for(kind: Kind, model: Model, mean_rate: float, **changes: Any) -> TableSpec:
     """The shipped table with exactly the model's settings, or else a quick one that suits the data."""
     if model.phi != "sigmoid":
         changes |= {"midpoint": Model.midpoint, "steepness": Model.steepness}
-    if kind == "default" and model.decay == 1:  # Without a leak, every start leads to the same activity.
+    # With neither a leak nor a threshold, every start leads to the same activity.
+    if kind == "default" and model.decay == 1 and model.baseline >= 0:
         changes |= {"v0": Model.v0}
     settings = settings_of(model, **changes)
     shipped = (spec for spec in SHIPPED if (spec.kind, spec.settings) == (kind, settings))

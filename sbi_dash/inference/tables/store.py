@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 from sbi_dash.errors import InputError
 from sbi_dash.inference.tables.build import build_table
+from sbi_dash.inference.tables.grid import NoUsableRange
 from sbi_dash.inference.tables.spec import TableSpec
 from sbi_dash.inference.tables.table import Table
 from sbi_dash.progress import Progress, ignore_progress
@@ -37,14 +38,24 @@ def stored_table(spec: TableSpec) -> Table | None:
     return None
 
 
+def needs_building(spec: TableSpec) -> bool:
+    return spec not in _unusable and stored_table(spec) is None
+
+
 def get_table(spec: TableSpec, progress: Progress = ignore_progress) -> Table:
     """Load the table or build and cache it. Threads and processes that want the same one share a build."""
     if table := stored_table(spec):
         return table
+    if spec in _unusable:
+        raise NoUsableRange(spec)
     with _turn_to_build(spec, progress) as folder:
         if table := stored_table(spec):
             return table
-        table = build_table(spec, progress)
+        try:
+            table = build_table(spec, progress)
+        except NoUsableRange:
+            _unusable.add(spec)
+            raise
         try:
             table.save(folder / f"{spec.key}.npz")
         except OSError as error:
@@ -64,6 +75,7 @@ def list_tables() -> Iterator[tuple[Path, Table | InputError]]:
 
 _load = lru_cache(maxsize=64)(Table.load)
 _spare_folders: list[Path] = []
+_unusable: set[TableSpec] = set()
 
 
 @cache

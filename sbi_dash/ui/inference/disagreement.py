@@ -80,11 +80,14 @@ class Disagreement:
         self._job.param.watch(lambda _: self._wait(), ["error", "cancelled"])
 
     def show(self, fit: Fit, source: Run | Recording, units: int) -> None:
-        self._findings.object, self._advice.object = summary.findings(fit), summary.bullets(fit.advice)
+        self._findings.object, self._advice.object = (
+            summary.bullets(map(str, fit.findings)),
+            summary.bullets(fit.advice),
+        )
         self._findings_card.caption.show("{}: {}, {}.".format(*summary.observed(fit, units)))
         self._findings_card.layout.visible = bool(fit.findings)
         self._tests.object = summary.tests(fit)
-        self._tests_card.layout.visible = not fit.rate_curve.at_edge  # Off the table, the tests have no law.
+        self._tests_card.layout.visible = not fit.off_table
         self._curve.show(fit.curve, trusted=False)
         self._job.start(partial(_contrast, fit, source), self._paint)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import panel as pn
 
 from sbi_dash.inference.assumptions import p_against_n, p_against_w
+from sbi_dash.inference.explanation import why_no_unknown_w
 from sbi_dash.inference.fit import Fit
 from sbi_dash.model.run import Run
 from sbi_dash.plots.likelihood import CurveChart, ShareChart
@@ -69,10 +70,10 @@ class Estimate:
 
     def _show_surface(self, fit: Fit, truth: tuple[float, float] | None) -> None:
         surface = fit.surface_at_hand
-        self._surface_pane.visible, self._estimate_w.visible = bool(surface), not surface
+        self._surface_pane.visible, self._estimate_w.visible = bool(surface), fit.question.lacks_weight_tables
         if surface:
             self._surface.show(surface, truth)
             text = "The likelihood surface is a ridge: a larger w makes up for a smaller p."
         else:
-            text = "The interval above assumes w. Estimating w too needs tables for other weights."
+            text = f"The interval above assumes w. There is none without: {why_no_unknown_w(fit)}."
         self._surface_card.caption.show(text)

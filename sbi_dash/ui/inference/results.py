@@ -41,7 +41,7 @@ class Results:
             self.layout.append(view.layout)
         for part in self.layout.objects[1:]:
             part.visible = part is view.layout
-        self.layout.visible = True
+        self.layout.param.update(visible=True, css_classes=[])
 
     def __panel__(self) -> pn.Column:
         return self.layout

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from sbi_dash.inference import wording
+from sbi_dash.inference.explanation import why_no_unknown_w
 from sbi_dash.inference.fit import Fit
-from sbi_dash.spikes.wording import counted, duration, listed
+from sbi_dash.spikes.wording import counted, duration
 from sbi_dash.ui.parts import Tile, Tone, element
 
 TONES: dict[str, Tone] = {
@@ -50,26 +51,12 @@ def tiles(fit: Fit, true_p: float | None, units: int) -> list[Tile]:
     elif fit.interval_unknown_w:
         shown.append(Tile("p with w unknown", wording.span(fit.interval_unknown_w), f"{level} interval"))
     else:
-        state = (
-            ("Not bounded", "too little data for that") if fit.surface_at_hand else ("…", "needs more tables")
-        )
-        shown.append(Tile("p with w unknown", *state))
+        shown.append(Tile("p with w unknown", "No interval", why_no_unknown_w(fit)))
     return [*shown, observed(fit, units)]
 
 
 def bullets(lines: Iterable[str]) -> str:
     return f'<ul class="bullets">{"".join(element("", line, "li") for line in lines)}</ul>'
-
-
-def findings(fit: Fit) -> str:
-    def told(text: str, units: tuple[str, ...]) -> str:
-        return (
-            f"{text} It shows most in {'units' if len(units) > 1 else 'unit'} {listed(units)}."
-            if units
-            else text
-        )
-
-    return bullets(told(finding.text, finding.units) for finding in fit.findings)
 
 
 def tests(fit: Fit) -> str:

@@ -94,6 +94,8 @@ class InferenceTab(Tab):
         if source is None:
             drop = "Drop a file of spike times on the left, such as a CSV with the columns unit and time_s."
             self._wait("Waiting for the simulation." if choices.source == SIMULATION else drop)
+        elif isinstance(source, Recording) and not source.names:
+            self._wait("No unit is selected. Choose some in the Data tab.")
         elif isinstance(source, Recording) and not choices.confirmed:
             given = wording.assumptions(choices.assumed, not choices.unknown_w)
             text = (
@@ -130,6 +132,7 @@ class InferenceTab(Tab):
 
         seconds = simulation_seconds(source.model, source.steps) if isinstance(source, Run) else 0
         self._gate.clear()
+        self._results.layout.css_classes = ["outdated"]
         self._measuring.start(work, done, seconds=seconds)
         self._prompt.show("")
         self._confirm.visible, self._waiting.visible = (

@@ -65,7 +65,7 @@ class PlanTab(Tab):
             self._results.visible &= not seconds
             self._gate.start(work, self._paint, seconds)
 
-        self._gate.start(lambda progress: seconds_to_build([planning_spec(model, progress)]), proceed)
+        self._gate.start(lambda _: seconds_to_build([planning_spec(model)]), proceed)
 
     def _paint(self, forecast: Forecast) -> None:
         self._answer.show(forecast.sentence, "success" if forecast.needed else "warning")
