@@ -94,7 +94,7 @@ def test_a_zip_with_an_ambiguous_layout_asks(data_tab, tmp_path):
     with zipfile.ZipFile(tmp_path / "square.zip", "w") as archive:
         archive.writestr("matrix.txt", "1 0 1 0 1 1\n0 1 0 0 1 0\n0 0 1 1 0 1\n1 0 0 0 1 0\n")
     choose(data_tab, tmp_path / "square.zip")
-    data_tab.page.get_by_role("button", name="6 units").click()
+    data_tab.page.get_by_role("button", name="a column per unit").click()
     data_tab.sees("of 6 read")
 
 
