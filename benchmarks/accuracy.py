@@ -8,10 +8,10 @@ import numpy as np
 from scipy import stats
 
 import sbi_dash as sd
-from sbi_dash.inference.default_method import DefaultLikelihood
-from sbi_dash.inference.features import Features
+from sbi_dash.inference.infer import by_default_method
 from sbi_dash.inference.methods import METHODS
 from sbi_dash.inference.paper_method import PaperLikelihood
+from sbi_dash.inference.question import Question
 from sbi_dash.inference.reference import reference_at
 from sbi_dash.inference.tables.build import build_table
 from sbi_dash.inference.tables.catalogue import SHIPPED, quick_spec
@@ -138,26 +138,22 @@ def unknown_w():
 
 
 def quick_tables():
-    """A table as it is built on demand, against the shipped one, with 20 neurons. Gaps in standard errors."""
+    """Tables as built on demand, against the shipped ones, with 20 neurons. Gaps in standard errors."""
     quick = {kind: build_table(quick_spec(kind, SHIPPED[0].settings, 0.1)) for kind in ("default", "paper")}
-    row("T", "method", "mean gap", "largest gap")
-    for steps in (10_000, 10**6):
-        gaps = {method: [] for method in METHODS}
-        for _, sample in cell(steps, 20):
-            full, settled = sd.infer(sample).curve, sample.settled_statistics
-            error = np.ptp(full.interval) / 3.92
-            own = DefaultLikelihood(
-                Features.of(settled).activity, reference_at(quick["default"], settled.steps)
-            )
-            gaps["default"].append(abs(own.curve(0.95).p_hat - full.p_hat) / error)
-            for method in PAPER_METHODS:
-                curve, full = (
-                    PaperLikelihood.of(method, sample.statistics, quick["paper"]).curve(0.95),
-                    paper_curve(method, sample),
-                )
-                gaps[method].append(abs(curve.p_hat - full.p_hat) / (np.ptp(full.interval) / 3.92))
-        for method, gap in gaps.items():
-            row(f"{steps:,}", method, f"{np.mean(gap):.3f}", f"{max(gap):.3f}")
+
+    def quick_curve(method, sample):
+        if method != "default":
+            return PaperLikelihood.of(method, sample.statistics, quick["paper"]).curve(0.95)
+        question = Question.ask(sample, method=method, level=0.95)
+        return by_default_method(question, reference_at(quick["default"], question.steps)).curve
+
+    row("method", "mean gap", "largest gap", "coverage %")
+    cases = cell(10**6, 20)
+    for method in METHODS:
+        own = [quick_curve(method, sample) for _, sample in cases]
+        full = [sd.infer(x).curve if method == "default" else paper_curve(method, x) for _, x in cases]
+        gaps = [3.92 * abs(a.p_hat - b.p_hat) / np.ptp(b.interval) for a, b in zip(own, full, strict=True)]
+        row(method, f"{np.mean(gaps):.2f}", f"{max(gaps):.2f}", f"{score(cases, own)[1]:.1f}")
 
 
 def other_models():

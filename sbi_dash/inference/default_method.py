@@ -13,8 +13,12 @@ from sbi_dash.inference.reference import Reference
 
 @dataclass(frozen=True, eq=False)
 class DefaultLikelihood:
+    """`shift` and `shrink` bring in what the interval shapes add: see `Comparison.shape_hint`."""
+
     activity: Floats
     reference: Reference
+    shift: float = 0.0
+    shrink: float = 1.0
     statistic = "rate"
 
     @property
@@ -22,11 +26,11 @@ class DefaultLikelihood:
         return self.activity ** (1 / RATE_POWER)
 
     def curve(self, level: float) -> Curve:
-        squared_misfit = (self.activity.mean() - self.reference.figures["mean"]) ** 2
+        squared_misfit = (self.activity.mean() + self.shift - self.reference.figures["mean"]) ** 2
         return Curve(self.reference.p, _log_gaussian(squared_misfit, self._variance), level)
 
     def shares(self) -> Floats:
-        own = self.activity[:, None]
+        own = self.activity[:, None] + self.shift
         squared_misfits = (own - self.reference.figures["mean"]) ** 2 - (own - own.mean()) ** 2
         return _log_gaussian(squared_misfits, self._variance) / len(own)
 
@@ -41,8 +45,11 @@ class DefaultLikelihood:
 
     @property
     def _variance(self) -> Floats:
-        variance, means = self.reference.variance(len(self.activity)), self.reference.figures["mean"]
-        if means.min() < (observed := self.activity.mean()) < means.max():
+        variance, means = (
+            self.reference.variance(len(self.activity), self.shrink),
+            self.reference.figures["mean"],
+        )
+        if means.min() < (observed := self.activity.mean() + self.shift) < means.max():
             return variance
         # Far from every mean, the maximum would go to wherever the variance is largest, not to the edge.
         return np.full_like(variance, variance[np.abs(means - observed).argmin()])

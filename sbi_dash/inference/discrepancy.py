@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import special
@@ -16,6 +17,9 @@ from sbi_dash.inference.reference import Reference
 from sbi_dash.inference.tables.default_figures import SHAPE_TERMS
 from sbi_dash.spikes.statistics import BLOCKS
 
+# A sixth of the optimal weight gives nearly a third of the gain, and keeps p̂ from leaning on fine detail
+# that a few missed spikes, or a short table, would change.
+_SHAPE_TRUST = 1 / 6
 _FEWEST_BUSY = 0.2  # Where a smaller share of the model's neurons is busy, the table says little about them.
 
 
@@ -73,8 +77,8 @@ class Comparison:
         self.s = len(features.activity)
         self.busy = len(features.intervals) if f["busy"] >= _FEWEST_BUSY else 0
         # The graph's own density acts like p on everything here, so only the sampling error counts.
-        misfit = math.sqrt(np.interp(p_hat, reference.p, reference.sampling_variance(self.s)))
-        error = misfit / max(abs(f["slope"]), 1e-30)
+        self._sampling_error = math.sqrt(np.interp(p_hat, reference.p, reference.sampling_variance(self.s)))
+        error = self._sampling_error / max(abs(f["slope"]), 1e-30)
         self._either_side = reference.at(p_hat - error), reference.at(p_hat + error)
 
     @property
@@ -89,16 +93,15 @@ class Comparison:
         f, (below, above) = self.expected, self._either_side
         kurtosis = max(f["kurtosis"], -1.0)
         own = 2 / (self.s - 1) + kurtosis / self.s
-        table = (2 + kurtosis) / (2 * self.reference.n * self.reference.graphs)
         through_p = (math.log(above["within"] / below["within"]) / 2) ** 2
         one_spike = RATE_POWER * f["mean"] ** (1 - 1 / RATE_POWER) / self.steps
         observed = float(self.features.activity.var(ddof=1))
-        return Spread(observed, f["within"], 2 / (own + table + through_p), one_spike**2 / 4)
+        return Spread(observed, f["within"], 2 / (own + f["within_error"] + through_p), one_spike**2 / 4)
 
     def expected_log_shapes(self, figures: dict[str, float] | None = None) -> Floats:
         """Of the busy units, given their rates."""
         f = figures or self.expected
-        basis = shape_basis(self.features.activity[self.features.busy], f["mean"], f["scale"])
+        basis = shape_basis(self.features.activity[self.features.busy], f["mean"], f["within"] ** 0.5)
         return basis @ np.array([f[term] for term in SHAPE_TERMS])
 
     def shape_weights(self) -> Floats:
@@ -110,17 +113,29 @@ class Comparison:
     def shape(self) -> Offset | None:
         if not self.busy:
             return None
-        f, (below, above) = self.expected, self._either_side
+        f = self.expected
         own = f["shape_within"] * max(1 / self.busy - 1 / (f["busy"] * self.reference.n), 0)
-        shift = np.mean(
-            self.shape_weights() * (self.expected_log_shapes(above) - self.expected_log_shapes(below))
-        )
         # Short epochs hide long intervals, which the table has. This is about twice the resulting bias.
         censoring = self.features.censored * (0.1 + 0.5 * self.features.censored)
-        variance = own + f["shape_between"] + f["shape_error"] + (shift / 2) ** 2 + censoring**2
+        variance = own + f["shape_between"] + f["shape_error"] + self._shape_shift**2 + censoring**2
         # The second term allows for the table's variance being an estimate itself.
         kurtosis = max(f["shape_kurtosis"], 0) / self.busy + 0.05
         return Offset(float(self.shape_residuals().mean()), variance, 4 + 6 / kurtosis)
+
+    def shape_hint(self, shape: Offset | None) -> tuple[float, float]:
+        """What the shapes add about p: a shift of the mean activity, and a factor on its variance."""
+        if not shape:
+            return 0.0, 1.0
+        deviation = math.sqrt(shape.variance)
+        correlation, score = self._shape_shift / deviation, np.clip(shape.observed / deviation, -3, 3)
+        shift = _SHAPE_TRUST * correlation * score * self._sampling_error
+        return float(shift), 1 - _SHAPE_TRUST * (2 - _SHAPE_TRUST) * correlation**2
+
+    @cached_property
+    def _shape_shift(self) -> float:
+        """How much the expected shapes rise when p does by one standard error."""
+        below, above = map(self.expected_log_shapes, self._either_side)
+        return float(np.mean(self.shape_weights() * (above - below))) / 2
 
     def unit_drift(self) -> tuple[float, float]:
         """The mean of `Features.unit_drift` over the model's, and its p-value."""

@@ -31,7 +31,7 @@ class Fit:
     curve
         The method's log-likelihood; with w unknown, the profile. A diagnostic unless the model fits.
     rate_curve
-        The default method's curve on the table that the check used.
+        The curve from the rates alone, at whose maximum the check was made.
     surface
         The log-likelihood of (p, w), where w was estimated.
     """

@@ -56,27 +56,27 @@ def answer(question: Question, progress: Progress = ignore_progress) -> Fit:
     tables = [
         get_table(spec, part_of(progress, i, len(question.specs))) for i, spec in enumerate(question.specs)
     ]
-    fit = _by_default_method(question, reference_at(tables[0], question.steps))
+    fit = by_default_method(question, reference_at(tables[0], question.steps))
     if question.method == DEFAULT:
         return fit
     likelihood = PaperLikelihood.of(question.method, question.data.statistics, tables[1])
     return replace(fit, likelihood=likelihood, curve=likelihood.curve(question.level))
 
 
-def _by_default_method(question: Question, reference: Reference) -> Fit:
-    likelihood = DefaultLikelihood(question.features.activity, reference)
-    curve = likelihood.curve(question.level)
-    comparison = Comparison(question.features, question.steps, reference, curve.p_hat)
-    return Fit(
-        question, likelihood, curve, curve, run_check(comparison, comparison.spread(), comparison.shape())
-    )
+def by_default_method(question: Question, reference: Reference) -> Fit:
+    rate_curve = DefaultLikelihood(question.features.activity, reference).curve(question.level)
+    comparison = Comparison(question.features, question.steps, reference, rate_curve.p_hat)
+    shape = comparison.shape()
+    likelihood = DefaultLikelihood(question.features.activity, reference, *comparison.shape_hint(shape))
+    check = run_check(comparison, comparison.spread(), shape)
+    return Fit(question, likelihood, likelihood.curve(question.level), rate_curve, check)
 
 
 def _with_unknown_w(question: Question, progress: Progress) -> Fit:
     references = question.weight_references(progress)
     surface = fit_surface(question.features, question.steps, references, question.level)
     if surface is None:  # Hardly any w gives this rate: show the table that comes closest.
-        fits = [_by_default_method(question, reference) for reference in references.values()]
+        fits = [by_default_method(question, reference) for reference in references.values()]
         return max(fits, key=lambda fit: (fit.curve.at_edge, fit.curve.maximum))
     likelihood = DefaultLikelihood(question.features.activity, surface.check.comparison.reference)
     return Fit(

@@ -10,7 +10,6 @@ from scipy.ndimage import uniform_filter1d
 
 from sbi_dash.inference.curve import Curve
 from sbi_dash.inference.features import Floats
-from sbi_dash.inference.smoothing import smooth_positive
 from sbi_dash.inference.tables.paper_figures import BIN_EDGES, values_of
 from sbi_dash.inference.tables.table import Table
 from sbi_dash.spikes.statistics import TrainStatistics
@@ -75,9 +74,20 @@ def sampling_distributions(table: Table, statistic: str, steps: int) -> Sampling
         simulated < _ENOUGH_NEURONS
     ):  # A quick table borrows from neighbouring p, or its curve would be ragged.
         histogram = 9 * uniform_filter1d(histogram.astype(np.float64), 9, axis=0, mode="nearest").clip(0)
-        variance[varies] = smooth_positive(table.p[varies], variance[varies])
+        variance[varies] = _smoothed(table.p[varies], variance[varies])
     padded = np.pad(histogram, [(0, 0), (1, 1)]).astype(np.float64)
     return SamplingDistributions(table.p, mean, np.sqrt(variance), defined, padded, padded.sum(axis=1))
+
+
+def _smoothed(p: Floats, values: Floats) -> Floats:
+    """At each p, a parabola in log-log axes, fitted with Gaussian weights two grid points wide."""
+    if len(p) < 4:
+        return values
+    weights = np.exp(-((np.arange(len(p)) - np.arange(len(p))[:, None]) ** 2) / 8)
+    design = np.log(p / p[:, None])[..., None] ** np.arange(3)
+    weighted = (design * weights[..., None]).transpose(0, 2, 1)
+    logs = np.log(np.maximum(values, 1e-30))
+    return np.exp(np.linalg.solve(weighted @ design, (weighted @ logs)[..., None])[:, 0, 0])
 
 
 @dataclass(frozen=True, eq=False)

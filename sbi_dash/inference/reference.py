@@ -10,7 +10,6 @@ from scipy.interpolate import make_interp_spline
 from scipy.ndimage import uniform_filter1d
 
 from sbi_dash.inference.features import Floats
-from sbi_dash.inference.smoothing import smooth_positive
 from sbi_dash.inference.tables.default_figures import SHAPE_TERMS
 from sbi_dash.inference.tables.table import Table
 
@@ -25,8 +24,8 @@ class Reference:
     Attributes
     ----------
     figures
-        Also `slope`, the derivative of `mean` in p; `scale`, the unit of the shape's basis; and
-        `mean_error` and `shape_error`, the variances that the table's own noise adds.
+        Also `slope`, the derivative of `mean` in p, and the variances that the table's own error adds:
+        `mean_error`, `shape_error` and, in log units, `within_error`.
     """
 
     n: int
@@ -45,10 +44,10 @@ class Reference:
         f = self.figures
         return f["within"] * (1 / s - 1 / self.n) + f["between"] + f["mean_error"]
 
-    def variance(self, s: int) -> Floats:
+    def variance(self, s: int, shrink: float = 1.0) -> Floats:
         """The same among Erdős–Rényi graphs, whose own density varies round p and is shared by all."""
         density_variance = self.p * (1 - self.p) / (self.n * (self.n - 1))
-        return self.sampling_variance(s) + self.figures["slope"] ** 2 * density_variance
+        return shrink * self.sampling_variance(s) + self.figures["slope"] ** 2 * density_variance
 
     def standard_error(self, p: float, s: int) -> float:
         """Of p̂ from s neurons."""
@@ -70,30 +69,36 @@ def reference_at(table: Table, steps: int) -> Reference:
         known = np.isfinite(values)
         return np.interp(nodes, nodes[known], values[known]) if known.any() else np.ones(len(nodes))
 
-    def through(values: Floats, order: int = 3) -> Floats:
-        return make_interp_spline(nodes, values, order)(fine)
+    def through(values: Floats) -> Floats:
+        return make_interp_spline(nodes, values)(fine)
 
     def averaged(values: Floats) -> Floats:
         return np.interp(fine, nodes, uniform_filter1d(values, _NEIGHBOURS, mode="nearest"))
 
-    def smoothed(positive: Floats) -> Floats:
-        return np.exp(through(np.log(smooth_positive(table.p, positive))))
+    def through_logs(values: Floats) -> Floats:
+        return np.exp(through(np.log(values.clip(1e-30))))
 
     def doubt(values: Floats) -> Floats:
-        """A variance for what may lie between the nodes: the gap between splines of two orders."""
-        gap = (through(values) - through(values, 2)) ** 2
-        return uniform_filter1d(gap, _POINTS // len(nodes), mode="nearest").clip(0)
+        """A variance for what may lie between the nodes, from how well each follows from its neighbours."""
+        misses = [
+            np.polyfit(nodes[near] - nodes[node], values[near], 3)[-1] - values[node]
+            for node in range(2, len(nodes) - 2)
+            for near in [node + np.array([-2, -1, 1, 2])]
+        ]
+        # Leaving a node out doubles the spacing, which makes the error of a cubic several times larger.
+        return (
+            np.interp(fine, nodes[2:-2], uniform_filter1d(np.square(misses), 3, mode="nearest").clip(0)) / 16
+        )
 
     def continued(name: str) -> Floats:
         return np.maximum(figure(name, extrapolate=True), figure(name) / 4)
 
     mean, within = continued("mean"), continued("within")
-    f = {"mean": np.exp(through(np.log(mean))), "within": smoothed(within)}
+    f = {"mean": through_logs(mean), "within": through_logs(within)}
     f["slope"] = np.gradient(f["mean"], fine) / np.exp(fine)
-    f["scale"] = np.exp(through(np.log(within) / 2))
     # Variances that are mostly sampling noise are held past the table's length: that errs on the wide side.
     f["between"] = averaged(figure("between") / within) * f["within"]
-    f["shape_within"] = smoothed(figure("shape_within"))
+    f["shape_within"] = through_logs(figure("shape_within"))
     f["shape_between"] = averaged(figure("shape_between") / figure("shape_within")) * f["shape_within"]
     f |= {name: through(figure(name, extrapolate=True)) for name in SHAPE_TERMS}
     for name in ("kurtosis", "shape_kurtosis", "unit_drift", "unit_drift_variance", "common_drift"):
@@ -104,5 +109,8 @@ def reference_at(table: Table, steps: int) -> Reference:
 
     noise = (3 if steps > spec.steps else 1) / spec.graphs  # Extrapolating up to triples the noise.
     f["mean_error"] = noise * f["between"] + doubt(np.log(mean)) * f["mean"] ** 2
+    f["within_error"] = (2 + f["kurtosis"].clip(-1)) / (spec.n * spec.graphs) + doubt(
+        np.log(within.clip(1e-30))
+    )
     f["shape_error"] = noise * f["shape_between"] + doubt(figure(SHAPE_TERMS[0], extrapolate=True))
     return Reference(spec.n, spec.w, spec.graphs, np.r_[table.p[0], np.exp(fine[1:-1]), table.p[-1]], f)
