@@ -14,8 +14,9 @@ import subprocess
 import time
 from statistics import median
 
-STEPS = 200_000
-GRID = [0.005, 0.01, 0.02, 0.035, 0.05, 0.065, 0.08, 0.1]
+STEPS = 1_000_000
+ROUNDS = 3
+GRID = [0.005, 0.01, 0.02, 0.05, 0.075, 0.1]
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
 parser.add_argument("--peer", required=True)
@@ -35,14 +36,17 @@ def microseconds(p):
     return (time.perf_counter() - start) / STEPS * 1e6
 
 
+def peer_microseconds(p):
+    return json.loads(subprocess.check_output([*shlex.split(args.peer), "--p", str(p)]))["us_per_step"]
+
+
 microseconds(0.01)  # Compiles.
 ours, theirs = [], []
 print("| p | sbi-dash µs/step | Brian2 µs/step | ratio |")
 for p in GRID:
-    before = [microseconds(p) for _ in range(4)]
-    theirs.append(
-        json.loads(subprocess.check_output([*shlex.split(args.peer), "--p", str(p)]))["us_per_step"]
-    )
-    ours.append(median(before + [microseconds(p) for _ in range(4)]))
+    # In turns, so that both see the same noise.
+    rounds = [(microseconds(p), peer_microseconds(p)) for _ in range(ROUNDS)]
+    for times, measured in zip((ours, theirs), zip(*rounds, strict=True), strict=True):
+        times.append(median(measured))
     print(f"| {p} | {ours[-1]:.2f} | {theirs[-1]:.1f} | {theirs[-1] / ours[-1]:.0f} |", flush=True)
 print(f"| whole range | | | {np.trapezoid(theirs, GRID) / np.trapezoid(ours, GRID):.0f} |")

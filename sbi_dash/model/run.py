@@ -67,7 +67,8 @@ def simulate(
         checkpoints.append(network.copy())
         for raster in network.run_to(stop):
             counts[stretch] += raster.counts
-            trains.add(raster)
+            if record:
+                trains.add(raster)
             progress(raster.stop / steps)
     return Run(model, seed, network.graph, trains.recording(0, steps), marks, counts, (*checkpoints, network))
 

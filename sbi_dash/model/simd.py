@@ -7,6 +7,7 @@ instructions, so one source compiles for AVX-512, AVX2 and NEON, with the same r
 Nothing here checks bounds: `start` is a flat index, and callers pad their arrays to whole vectors.
 """
 
+import math
 import operator
 from typing import Any
 
@@ -24,7 +25,7 @@ HAS_AVX512 = "+avx512bw" in (config.CPU_FEATURES or binding.get_host_cpu_feature
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
     """Zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(size + CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
