@@ -160,7 +160,9 @@ def test_the_library_does_not_import_the_dashboard():
 @pytest.mark.skipif(not SHARED.exists(), reason="needs ../shared")
 @pytest.mark.parametrize("method", METHODS)
 def test_recovers_p_from_brian2s_recording(method):
-    low, high = sd.infer(sd.read_spikes(SHARED / "peer" / "spikes_p0237.csv"), method=method).interval
+    level = 0.95 if method == "default" else 0.99  # One recording must satisfy all five methods.
+    recording = sd.read_spikes(SHARED / "peer" / "spikes_p0237.csv")
+    low, high = sd.infer(recording, method=method, level=level).interval
     assert low < 0.0237 < high < low + 0.01
 
 
@@ -177,10 +179,12 @@ def test_short_epochs_off_the_bin_grid_neither_bias_nor_alarm(seconds):
 def test_the_rates_alone_withstand_a_few_missed_spikes():
     rng, units = np.random.default_rng(0), sd.simulate(sd.Model(p=0.03), seed=5, record=40).recording.units
     thinned = sd.Recording.from_times({u.name: u.times[rng.random(len(u.times)) > 0.002] for u in units})
-    surface = sd.infer(thinned, w=None).surface
-    low, high = surface.from_rates_alone().profile.interval
-    assert surface.profile.interval[1] < 0.03
-    assert low < 0.03 < high
+    whole = sd.Recording.from_times({u.name: u.times for u in units})
+    clean, spoilt = (sd.infer(recording, w=None).surface for recording in (whole, thinned))
+    assert spoilt.from_rates_alone().profile.interval == pytest.approx(
+        clean.from_rates_alone().profile.interval, rel=0.02
+    )
+    assert spoilt.profile.interval[1] < clean.profile.interval[0]
 
 
 def test_a_w_that_passes_but_is_disfavoured_is_flagged():

@@ -47,7 +47,7 @@ def test_shows_what_python_gives_and_follows_every_choice(inference):
     for method, label in METHODS.items():
         inference.page.get_by_label("Method").select_option(label=label)
         inference.sees(expected(s=7, draw=1, level=0.8, method=method).headline)
-    inference.page.get_by_label("Treat w as unknown").check()
+    inference.press("Unknown w")
     inference.sees(expected(s=7, draw=1, level=0.8, w=None).headline)
 
 

@@ -18,6 +18,8 @@ from sbi_dash.ui.visitor import Visitor
 
 SIMULATION, RECORDING = "Simulation", "Recording"
 _SOURCES = {SIMULATION: "Neurons of the simulated network", RECORDING: "A file of spike times"}
+_KNOWN, _UNKNOWN = "Known w", "Unknown w"
+_WEIGHTS = {_KNOWN: "Take the weight from the slider", _UNKNOWN: "Estimate it too, with the default method"}
 
 
 class Choices(param.Parameterized):
@@ -33,7 +35,7 @@ class Choices(param.Parameterized):
     draw = param.Integer(0, doc="Seeds the choice of neurons.")
     method: Any = param.Selector(objects={label: name for name, label in METHODS.items()}, label="Method")
     level = level_parameter()
-    unknown_w = param.Boolean(False, label="Treat w as unknown")
+    unknown_w = param.Boolean(False)
     confirmed = param.Boolean(False, doc="The visitor has accepted `assumed` for the loaded recording.")
 
     def __init__(self) -> None:
@@ -64,6 +66,13 @@ def sidebar(visitor: Visitor, choices: Choices) -> list[Any]:
         {"Draw other neurons": "Another random choice of s neurons"},
         lambda _: choices.param.update(draw=choices.draw + 1),
     )
+    weight = Buttons(
+        "Synaptic weight",
+        _WEIGHTS,
+        lambda name: choices.param.update(unknown_w=name == _UNKNOWN),
+        look="grid",
+        sizing_mode="stretch_width",
+    )
     assumed = choices.assumed
     upload = stack(DropZone(visitor))
     assumptions = stack(
@@ -76,10 +85,10 @@ def sidebar(visitor: Visitor, choices: Choices) -> list[Any]:
     )
 
     def follow(*_: Any) -> None:
-        sources.active = choices.source
+        sources.active, weight.active = choices.source, _UNKNOWN if choices.unknown_w else _KNOWN
         upload.visible = assumptions.visible = choices.source == RECORDING
 
-    choices.param.watch(follow, "source")
+    choices.param.watch(follow, ["source", "unknown_w"])
     follow()
     return [
         heading("Data"),
@@ -89,6 +98,6 @@ def sidebar(visitor: Visitor, choices: Choices) -> list[Any]:
         redraw,
         pn.widgets.Select.from_param(choices.param.method, sizing_mode="stretch_width", margin=0),
         Slider(choices.param.level, (0.5, 0.99)),
-        pn.widgets.Checkbox.from_param(choices.param.unknown_w, margin=0),
+        weight,
         assumptions,
     ]
