@@ -65,9 +65,12 @@ def test_table_build_and_list(cli):
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_no_public_recording_gets_a_p_and_each_gets_a_reason(cli, name):
-    wells = ["--well", "A1"] if name.startswith("axion") else []
+    wells = ["--well", "B2"] if name.startswith("axion") else []
     code, out, err = cli("infer --json", RECORDINGS / name, *PUBLIC[name]["options"], *wells)
     assert code == 0, err
     result = json.loads(out)
     assert (result["p"], result["interval"]) == (None, None)
-    assert result["findings"]
+    assert result["findings"] or (name, result["verdict"]) == (
+        "nest3-dat",
+        "too-little-data",
+    )  # It lasts 1 s.

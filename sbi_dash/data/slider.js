@@ -37,7 +37,7 @@ export function render({ model }) {
     problem.textContent = model.problem;
     problem.hidden = !model.problem;
     typed.ariaInvalid = String(Boolean(model.problem));
-    if (model.problem) return;
+    if (model.problem && typed.value) return; // Leave the bad text there to be corrected.
     // Neighbouring stops may round to one value: moving back would trap the arrow keys.
     if (handleValue() !== model.value) handle.value = Math.round(position(model.value) / model.step);
     show(model.value);

@@ -102,6 +102,8 @@ def _extreme(name: str, scores: Floats, kurtosis: float, ratio: float) -> Outcom
 
 def _power(comparison: Comparison, shape: Offset) -> float:
     """The chance that the shape test rejects trains with the same rates whose bins fire independently."""
+    if comparison.busy < np.count_nonzero(comparison.features.activity) / 2:
+        return 0.0  # It sees only the fastest few units, so the others could be anything.
     features, weights = comparison.features, comparison.shape_weights()
     rates = features.activity[features.busy] ** (1 / RATE_POWER)
     log_shapes = np.interp(rates, *_memoryless_log_shapes()) + 1.5 / features.intervals

@@ -54,7 +54,7 @@ class Caption:
 
     def __init__(self, title: str = "", text: str = "", *, lines: int = 0) -> None:
         self._title = title
-        self._pane = html_pane(styles={"--lines": str(lines), "flex": "1 1 auto", "min-width": "0"})
+        self._pane = html_pane(styles={"--lines": str(lines), "min-width": "0"})
         self.show(text)
 
     def show(self, text: str, *, title: str | None = None) -> None:
@@ -73,6 +73,9 @@ class Card:
     ) -> None:
         self.caption = Caption(title, caption, lines=lines)
         head = [self.caption, *tools]
+        if tools:
+            pane = self.caption.__panel__()
+            pane.styles = pane.styles | {"flex": "1 1 auto"}
         self._head = pn.Row(*head, sizing_mode="stretch_width", styles={"gap": "8px"}) if tools else head[0]
         self.layout = pn.Column(
             self._head, *content, css_classes=["surface"], sizing_mode="stretch_width", margin=0

@@ -23,6 +23,11 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).parents[2]
 PATIENCE_MS = 90_000  # The first visitor waits for Numba, perhaps on a busy machine.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# What Tornado logs when a page closes while a message to it is under way.
+LEFT_MID_MESSAGE = re.compile(
+    r".*Task exception was never retrieved\n.*write_message.*\n"
+    r"(?:.*\n)*?tornado.websocket.WebSocketClosedError\n"
+)
 SERVE = """
 import argparse
 from sbi_dash.cli.serve import add_serve
@@ -112,7 +117,9 @@ def visit(browser, servers):
     for context in contexts:
         context.close()
     logs = (server.log.read_text()[already_logged.get(server.log, 0) :] for server in servers)
-    assert faults + [log for log in logs if re.search(r"Traceback|ERROR", log)] == []
+    assert (
+        faults + [log for log in logs if re.search(r"Traceback|ERROR", LEFT_MID_MESSAGE.sub("", log))] == []
+    )
 
 
 @pytest.fixture

@@ -68,7 +68,7 @@ def test_a_costly_table_shows_its_cost_first_and_can_be_cancelled(inference, tmp
     sd.write_spikes(sd.simulate(sd.Model(), steps=5000, seed=1).recording, tmp_path / "spikes.csv")
     upload(inference, tmp_path / "spikes.csv")
     inference.sees("The model fits")
-    inference.enter("Neurons n", "20000")
+    inference.enter("Neurons n", "10000")
     inference.sees("needs its own reference table")
     inference.does_not_see("The model fits")
     inference.press("Build it")
