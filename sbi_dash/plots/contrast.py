@@ -54,6 +54,7 @@ class RegularityChart:
         plot.text(
             source=self._named, text_font=value(FONT), text_font_size="11px", text_color=ORANGE, x_offset=5
         )
+        plot.legend.location = "center_left"
         tips = [("Unit", "@unit"), ("Rate", "@x{0.00} Hz"), ("CV", "@y{0.000}")]
         plot.add_tools(HoverTool(renderers=[dots], tooltips=tips, limit=1))
 
