@@ -1,0 +1,1 @@
+"""Results to take away: self-contained pages, notebook displays and code."""
