@@ -13,6 +13,9 @@ import panel as pn
 
 Tone = Literal["info", "success", "warning", "error"]
 
+# Not `visible`: in Panel 1.9, showing an HTML pane that is not yet drawn breaks off the page's update.
+_HIDDEN = {"display": "none"}
+
 
 def element(kind: str, text: str, tag: str = "div") -> str:
     """HTML for some plain text. `kind` is a class in components.css."""
@@ -93,13 +96,28 @@ class Notice:
     """A message that takes no room until there is one."""
 
     def __init__(self, *, large: bool = False) -> None:
-        self._pane = html_pane(visible=False, css_classes=["large"] * large)
+        self._pane = html_pane(styles=_HIDDEN, css_classes=["large"] * large)
 
     def show(self, text: str, tone: Tone = "info", *, title: str = "") -> None:
         """An empty text hides it."""
         role = "alert" if tone == "error" else "status"
         body = f"{element('lead', title, 'strong')} {escape(text)}"
         html = f'<div class="notice tone-{tone}" role="{role}">{body}</div>' if text else ""
+        self._pane.param.update(object=html, styles={} if text else _HIDDEN)
+
+    def __panel__(self) -> pn.pane.HTML:
+        return self._pane
+
+
+class Waiting:
+    """Stands where results will be: a spinner with a few words, or the reason why none will come."""
+
+    def __init__(self) -> None:
+        self._pane = html_pane(visible=False)
+
+    def show(self, text: str, *, busy: bool = True) -> None:
+        """An empty text hides it."""
+        html = f'<div class="state{" busy" * busy}" role="status">{escape(text)}</div>'
         self._pane.param.update(object=html, visible=bool(text))
 
     def __panel__(self) -> pn.pane.HTML:
