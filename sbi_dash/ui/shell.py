@@ -13,9 +13,12 @@ from bokeh.document import Document
 from sbi_dash.plots.style import DARK, LIGHT, bokeh_theme
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.job_bar import JobBar
+from sbi_dash.ui.link_bar import CopyLink, link_problems
+from sbi_dash.ui.link_format import choose
+from sbi_dash.ui.link_recording import LinkedRecording
 from sbi_dash.ui.network_controls import NetworkControls
 from sbi_dash.ui.page_loop import PageLoop
-from sbi_dash.ui.parts import stack
+from sbi_dash.ui.parts import Waiting, stack
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.theme import ThemeSwitch, asset, component_css, page_css
 from sbi_dash.ui.visitor import Visitor
@@ -25,6 +28,8 @@ TABS = {
     "Data": "sbi_dash.ui.data.tab:DataTab",
     "Inference": "sbi_dash.ui.inference.tab:InferenceTab",
     "Plan": "sbi_dash.ui.plan.tab:PlanTab",
+    "Studies": "sbi_dash.ui.studies.tab:StudiesTab",
+    "Learn": "sbi_dash.ui.learn.tab:LearnTab",
 }
 """Named rather than imported, so that the page paints before Numba and SciPy have loaded."""
 
@@ -35,7 +40,8 @@ def create_page() -> pn.Template:
     """One visitor's dashboard."""
     document = pn.state.curdoc or Document()
     pn.config.raw_css = [component_css()]  # Panel gives these to every component.
-    visitor = Visitor(PageLoop(document).schedule)
+    arguments = {key: values[-1].decode(errors="replace") for key, values in pn.state.session_args.items()}
+    visitor = Visitor(PageLoop(document).schedule, arguments)
     document.on_session_destroyed(lambda _: visitor.close())
     shell = Shell(visitor)
 
@@ -47,7 +53,8 @@ def create_page() -> pn.Template:
     apply_theme(switch.dark)
 
     roots = {"tabs": shell.buttons, "status": JobBar(visitor.simulation), "theme": switch}
-    page = pn.Template(asset("page.html"), items=roots | {"sidebar": shell.sidebar, "main": shell.main})
+    roots |= {"link": CopyLink(visitor.link), "sidebar": shell.sidebar, "main": shell.main}
+    page = pn.Template(asset("page.html"), items=roots)
     page.add_variable("page_css", page_css())
     page.add_variable("logo", "data:image/svg+xml," + quote(asset("logo.svg")))
     return page
@@ -62,21 +69,25 @@ class Shell:
         self._loading = visitor.job("Loading")
         self._network = NetworkControls(visitor).__panel__()
         self._own_controls = stack(gap=10, visible=False)
-        self._placeholder = stack(JobBar(self._loading, align="center", margin=(120, 0)))
+        self._placeholder = Waiting()
         self.buttons = Buttons(
             "Tabs", dict.fromkeys(TABS, ""), lambda title: visitor.param.update(tab=title), look="tabs"
         )
         self.sidebar = stack(self._own_controls, self._network)
-        self.main = stack(self._placeholder, gap=0)
+        self.main = stack(link_problems(visitor.link), self._placeholder, gap=0)
+        visitor.link.bind("tab", visitor, "tab", check=lambda title: choose(title, list(TABS)))
+        self._recording = LinkedRecording(visitor)
+        self._recording.param.watch(self._open, "loading")
+        self._loading.param.watch(self._arrange, "error")
         visitor.param.watch(self._open, "tab")
-        visitor.tab = next(iter(TABS))
+        self._open()
 
     def _open(self, *_: Any) -> None:
         title = self.buttons.active = self._visitor.tab
         self._loading.drop()
         if title not in _imported:
             self._loading.start(lambda _: _imported.update({title: resolve_name(TABS[title])}), self._open)
-        elif title not in self._tabs:
+        elif title not in self._tabs and not self._recording.loading:
             tab = _imported[title](self._visitor)
             tab.param.watch(self._arrange, ["sidebar", "shows_network", "needs_run"])
             self._tabs[title] = tab, stack(tab)
@@ -84,14 +95,17 @@ class Shell:
         self._arrange()
 
     def _arrange(self, *_: Any) -> None:
-        self._placeholder.visible = self._visitor.tab not in self._tabs
+        built, error = self._visitor.tab in self._tabs, self._loading.error
+        self._placeholder.show("" if built else error or f"Opening {self._visitor.tab}…", busy=not error)
         for title, (tab, content) in self._tabs.items():
             if title != self._visitor.tab:
                 tab.active = content.visible = False
-        if not self._placeholder.visible:
+        if built:
             tab, content = self._tabs[self._visitor.tab]
             self._own_controls[:] = tab.sidebar
             self._own_controls.visible = bool(tab.sidebar)
             self._network.visible = tab.shows_network
             self._visitor.wants_run = tab.needs_run
             tab.active = content.visible = True
+        else:
+            self._own_controls.visible = False

@@ -12,6 +12,8 @@ from panel.custom import JSComponent
 from sbi_dash.errors import InputError
 from sbi_dash.ui.theme import asset
 
+_LARGEST = 2**53  # Beyond this a float skips whole numbers.
+
 
 class Slider(JSComponent):
     """Edits an object's bounded numeric parameter, such as `visitor.param.steps`, and follows it.
@@ -72,11 +74,12 @@ def parse_number(text: str, parameter: Any) -> float:
         value = float(text.replace(",", "" if grouped else "."))
     except ValueError:
         value = math.nan
-    low, high = parameter.bounds
+    ends = zip(parameter.bounds or (None, None), (-_LARGEST, _LARGEST), strict=True)
+    low, high = (widest if end is None else end for end, widest in ends)
     has_low, has_high = parameter.inclusive_bounds
     inside = (low <= value if has_low else low < value) and (value <= high if has_high else value < high)
     if not inside or (whole and not value.is_integer()):
-        ends = "from {} to {}" if has_low and has_high else "between {} and {}"
-        limits = ends.format(f"{low:,.10g}", f"{high:,.10g}")
+        words = "from {} to {}" if has_low and has_high else "between {} and {}"
+        limits = words.format(f"{low:,.10g}", f"{high:,.10g}")
         raise InputError(f"Enter a {'whole number' if whole else 'number'} {limits}.")
     return int(value) if whole else value

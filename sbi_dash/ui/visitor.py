@@ -14,6 +14,8 @@ from sbi_dash.model.parameters import Model
 from sbi_dash.progress import Progress
 from sbi_dash.ui.jobs import Job, Schedule
 from sbi_dash.ui.limits import check_cost, round_down
+from sbi_dash.ui.link import Link
+from sbi_dash.ui.link_format import NETWORK
 
 SETTINGS = ["model", "steps", "seed"]
 _PREVIEW_SECONDS = 0.08
@@ -39,11 +41,14 @@ class Visitor(param.Parameterized):
     loaded = param.Parameter(doc="Changes exactly when other data are loaded.")
     wants_run = param.Boolean(False, doc="Nothing is simulated while no visible tab needs it.")
     refusal = param.String(doc="Why the settings are not being simulated.")
-    tab = param.String(doc="The title of the visible tab.")
+    tab = param.String("Simulate", doc="The title of the visible tab.")
     closed = param.Boolean(False, doc="Watch this to free what a visitor leaves behind.")
 
-    def __init__(self, schedule: Schedule) -> None:
+    def __init__(self, schedule: Schedule, arguments: dict[str, str] | None = None) -> None:
+        """`arguments` are those of the link that opened the page."""
         super().__init__()
+        self.link = Link(arguments)
+        self._bind_settings()
         self.schedule = schedule
         self._jobs: list[Job] = []
         self._requested: tuple[Any, ...] = ()
@@ -62,18 +67,39 @@ class Visitor(param.Parameterized):
                 job.drop()
         self.closed = True
 
+    def _bind_settings(self) -> None:
+        linked = Model()  # `model` is replaced rather than changed, so the link follows this copy.
+        for name in NETWORK:
+            self.link.bind(name, linked, name)
+        self.link.bind("T", self, "steps")
+        self.link.bind("seed", self, "seed")
+        self.model = linked.replace()
+        self.param.watch(lambda event: linked.param.update(event.new.settings()), "model")
+        if reason := _too_costly(self.model, self.steps):
+            self._shed_cost(reason)
+
+    def _shed_cost(self, reason: str) -> None:
+        """Give up as little of the link as brings it under the server's cap."""
+        defaults = Model().settings()
+        for keys in (["T"], ["n"], ["T", "n"], ["T", *NETWORK]):
+            model = self.model.replace(**{key: defaults[key] for key in keys if key != "T"})
+            steps = Visitor.steps if "T" in keys else self.steps
+            if not _too_costly(model, steps):
+                given = [key for key in keys if self.link.text(key) is not None]
+                self.param.update(model=model, steps=steps)
+                for key in given:
+                    self.link.refuse(key, reason if key == given[-1] else "")
+                return
+
     def _simulate(self, *_: Any) -> None:
         request = (self.model.settings(), self.steps, self.seed)
         if not self.wants_run or request == self._requested:
             return
         self._requested = request
-        try:
-            check_cost(self.model, self.steps)
-        except InputError as error:
-            self.refusal = str(error)
+        self.refusal = _too_costly(self.model, self.steps)
+        if self.refusal:
             self.simulation.drop("Too costly to simulate. The results are for earlier settings.")
             return
-        self.refusal = ""
         work = partial(_run, self.model, self.steps, self.seed)
         self.simulation.start(work, self._finish, seconds=simulation_seconds(self.model, self.steps))
         self._preview()
@@ -91,6 +117,14 @@ class Visitor(param.Parameterized):
     def _finish(self, run: sd.Run) -> None:
         self._previewing.drop()
         self.param.update(run=run, preview=None)
+
+
+def _too_costly(model: Model, steps: int) -> str:
+    try:
+        check_cost(model, steps)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def _run(model: Model, steps: int, seed: int, progress: Progress) -> sd.Run:

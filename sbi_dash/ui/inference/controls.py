@@ -7,9 +7,12 @@ from typing import Any
 import panel as pn
 import param
 
+from sbi_dash.errors import InputError
 from sbi_dash.inference.methods import DEFAULT, METHODS
 from sbi_dash.model.parameters import MAX_NEURONS, Model
 from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.link_format import ASSUMED
+from sbi_dash.ui.link_recording import EXAMPLE_KEYS
 from sbi_dash.ui.loading.drop_zone import DropZone
 from sbi_dash.ui.model_controls import level_parameter, variant_fold
 from sbi_dash.ui.parts import Caption, heading, stack
@@ -32,7 +35,7 @@ class Choices(param.Parameterized):
         label="Observed neurons s",
         doc="How many are drawn at random. All of them, if there are fewer.",
     )
-    draw = param.Integer(0, doc="Seeds the choice of neurons.")
+    draw = param.Integer(0, bounds=(0, None), doc="Seeds the choice of neurons.")
     method: Any = param.Selector(objects={label: name for name, label in METHODS.items()}, label="Method")
     level = level_parameter()
     unknown_w = param.Boolean(False)
@@ -88,6 +91,7 @@ def sidebar(visitor: Visitor, choices: Choices) -> list[Any]:
         sources.active, weight.active = choices.source, _UNKNOWN if choices.unknown_w else _KNOWN
         upload.visible = assumptions.visible = choices.source == RECORDING
 
+    _bind(visitor, choices)
     choices.param.watch(follow, ["source", "unknown_w"])
     follow()
     return [
@@ -101,3 +105,31 @@ def sidebar(visitor: Visitor, choices: Choices) -> list[Any]:
         weight,
         assumptions,
     ]
+
+
+def _bind(visitor: Visitor, choices: Choices) -> None:
+    link = visitor.link
+    for name in ("source", "draw", "method", "level", "unknown_w"):
+        link.bind(name, choices, name)
+    for key, name in ASSUMED.items():
+        link.bind(key, choices.assumed, name)
+
+    def on_an_example() -> bool:
+        return visitor.tab == "Inference" and link.text("data") in EXAMPLE_KEYS and not link.text("edited")
+
+    def only_for_an_example(_: bool) -> None:
+        if not on_an_example():
+            raise InputError("Only an example’s assumptions can be confirmed by a link.")
+
+    def bind_late() -> None:
+        # A recording starts with all of its units, so there no s goes without saying.
+        link.bind("s", choices, "s", when=lambda: choices.source == RECORDING or choices.s != Choices.s)
+        link.bind(
+            "confirmed",
+            choices,
+            "confirmed",
+            check=only_for_an_example,
+            when=lambda: choices.confirmed and on_an_example(),
+        )
+
+    visitor.schedule(bind_late)  # The tab resets these two while it is being built.

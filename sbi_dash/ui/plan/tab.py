@@ -49,6 +49,8 @@ class PlanTab(Tab):
             Slider(self.param.precision, (0.5, 50), log=True),
             Slider(self.param.level, (0.5, 0.99)),
         ]
+        visitor.link.bind("precision", self, "precision")
+        visitor.link.bind("plan_level", self, "level")
         self.follow(self._refresh, visitor, "model", "steps")
         self.follow(self._refresh, self, "precision", "level")
 

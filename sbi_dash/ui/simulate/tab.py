@@ -5,10 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 import panel as pn
+import param
 from bokeh.events import Tap
 from bokeh.models import TapTool
 
+from sbi_dash.errors import InputError
 from sbi_dash.model.cost import step_seconds
+from sbi_dash.model.parameters import MAX_NEURONS
 from sbi_dash.model.run import Run
 from sbi_dash.plots.degrees import DegreeChart
 from sbi_dash.plots.graph import MAX_NODES, MatrixChart, NodeChart
@@ -20,6 +23,7 @@ from sbi_dash.progress import Progress
 from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.limits import round_down
+from sbi_dash.ui.link_format import read_numbers
 from sbi_dash.ui.parts import Card, Notice, Tile, Tiles, figure_pane, side_by_side, stack
 from sbi_dash.ui.raster_view import RasterView
 from sbi_dash.ui.simulate import summary
@@ -31,6 +35,9 @@ _STEPS = {"Previous": "Follow the neuron before", "Next": "Follow the next neuro
 
 
 class SimulateTab(Tab):
+    neuron = param.Integer(None, bounds=(0, None), doc="The followed neuron, if the visitor chose it.")
+    view = param.String(doc="The raster's `Window` as text, if the visitor chose it.")
+
     def __init__(self, visitor: Visitor) -> None:
         super().__init__(visitor)
         self._run: Run | None = None
@@ -65,6 +72,9 @@ class SimulateTab(Tab):
         self._degrees.points.selected.on_change("indices", self._dot_tapped)
         self._raster.param.watch(self._show_neuron, "row")
         self._raster.param.watch(self._show_traces, "window")
+        self._raster.param.watch(self._remember, ["row", "window"])
+        visitor.link.bind("neuron", self, "neuron", check=self._check_neuron)
+        visitor.link.bind("view", self, "view", check=_window_of)
         self.follow(self._show_run, visitor, "run", "preview")
 
     def __panel__(self) -> pn.Column:
@@ -73,8 +83,9 @@ class SimulateTab(Tab):
 
     def _show_run(self) -> None:
         run, raster = self.visitor.preview or self.visitor.run, self._raster
-        if run is None:
-            return
+        linked = self._run is None
+        if run is None or (linked and self.view and run is not self.visitor.run):
+            return  # The link's view may lie beyond a preview's end.
         self._tiles.show(*summary.tiles(run, preview=run is not self.visitor.run))
         title, text = summary.alarm(run)
         self._alarm.show(text, "warning", title=title)
@@ -82,7 +93,9 @@ class SimulateTab(Tab):
         # A view that the visitor chose outlasts a change of settings, so that runs can be compared.
         source, window = RunSource(run), raster.window
         resized = not self._run or self._run.model.n != run.model.n
-        if resized or run.state == "died out":
+        if linked and self.view:
+            window = _window_of(self.view)
+        elif resized or run.state == "died out":
             window = None
         elif raster.source and window == raster.source.whole and window != self._opening:
             window = source.whole
@@ -90,11 +103,23 @@ class SimulateTab(Tab):
         self._run = None  # Hold the neuron's figures back until all of this has changed.
         raster.show(source, source.close_up() if fresh else window)
         self._opening = raster.window if fresh else None
-        if resized:
-            best_connected = int(run.graph.in_degrees.argmax())
-            raster.row = _FIRST_NEURON if run.model.n > 2 * _FIRST_NEURON else best_connected
+        if linked and self.neuron is not None and self.neuron < run.model.n:
+            raster.row = self.neuron
+        elif resized:
+            raster.row = _first_neuron(run)
         self._run = run
+        self._remember()
         self._show_neuron()
+
+    def _remember(self, *_: Any) -> None:
+        if self._run is not None:
+            row, window = self._raster.row, self._raster.window
+            self.neuron = None if row == _first_neuron(self._run) else row
+            self.view = "" if window == self._opening else ",".join(f"{end:.10g}" for end in window)
+
+    def _check_neuron(self, neuron: int) -> None:
+        if neuron >= self.visitor.model.n:
+            raise InputError(f"The neurons are numbered from 0 to {self.visitor.model.n - 1:,}.")
 
     def _show_neuron(self, *_: Any) -> None:
         run, neuron = self._run, self._raster.row
@@ -154,3 +179,14 @@ class SimulateTab(Tab):
         if new:
             self._choose(int(new[0]))
             self._degrees.points.selected.indices = []
+
+
+def _first_neuron(run: Run) -> int:
+    return _FIRST_NEURON if run.model.n > 2 * _FIRST_NEURON else int(run.graph.in_degrees.argmax())
+
+
+def _window_of(text: str) -> Window:
+    start, stop, low, high = read_numbers(text, 4)
+    if not (-1 <= start <= stop - STEP_SECONDS and stop <= 1e7 and 0 <= low <= high - 1 < MAX_NEURONS):
+        raise InputError("Give the first and last second, then the first row and the one after the last.")
+    return Window(start, stop, int(low), int(high))
