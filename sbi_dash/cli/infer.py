@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 import argparse
+import inspect
 import json
+import os
 import sys
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from sbi_dash.cli.common import add_model_options, model_settings, progress_bar
 from sbi_dash.cli.reading import add_reading_options, read_recording
+from sbi_dash.errors import InputError
 from sbi_dash.inference.methods import DEFAULT, METHODS
+
+if TYPE_CHECKING:
+    from sbi_dash.inference.fit import Fit
+    from sbi_dash.spikes.recording import Recording
 
 
 def add_infer(commands: Any) -> None:
@@ -19,6 +27,7 @@ def add_infer(commands: Any) -> None:
     parser.add_argument("--method", choices=METHODS, default=DEFAULT, help="the others are the paper's")
     parser.add_argument("--level", type=float, default=0.95, help="of the confidence interval (default 0.95)")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--report", type=Path, metavar="HTML", help="also write a report that opens offline")
     parser.set_defaults(run=_run)
 
 
@@ -27,6 +36,8 @@ def _run(args: argparse.Namespace) -> None:
     from sbi_dash.inference.question import Question
     from sbi_dash.spikes.summary import all_notes
 
+    if args.report:
+        _check_report(args.report, [Path(name).expanduser() for name in args.files])
     recording = read_recording(args)
     question = Question.ask(recording, method=args.method, level=args.level, **model_settings(args))
     if seconds := question.seconds_to_build():
@@ -38,3 +49,32 @@ def _run(args: argparse.Namespace) -> None:
         print(json.dumps(fit.to_dict() | {"notes": notes}, indent=2))
     else:
         print(fit, *(f"Note: {note}" for note in notes), sep="\n")
+    if args.report:
+        args.report.write_bytes(_report(args, recording, fit))
+        print(f"Wrote {args.report}.", file=sys.stderr)
+
+
+def _check_report(path: Path, inputs: list[Path]) -> None:
+    """The ending also protects files that are read without being named, such as a sorter's params.py."""
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"--report {path} must name an .html file in a folder that exists.")
+    places = [place for place in (path, *path.resolve().parents) if place.exists()]
+    if any(place.samefile(given) for given in inputs if given.exists() for place in places):
+        raise InputError(f"--report {path} is among the input files. Choose another place.")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"--report {path} cannot be written: there is no permission.")
+
+
+def _report(args: argparse.Namespace, recording: Recording, fit: Fit) -> bytes:
+    from sbi_dash.report.analysis import Analysis, Origin
+    from sbi_dash.report.inference import inference_report
+    from sbi_dash.spikes.readers import read_spikes
+    from sbi_dash.spikes.wording import listed
+
+    given = vars(args) | {"bin_width": args.bin_width and recording.bin_width}
+    options = {key: given[key] for key in inspect.signature(read_spikes).parameters if given.get(key)}
+    edited = args.units or args.exclude or args.exclude_gaps or (args.start, args.stop) != (None, None)
+    as_read = read_spikes(args.files, **options) if edited else recording
+    files = {name: Path(name).expanduser() for name in args.files}
+    origin = Origin(listed((path.resolve().name for path in files.values()), 3), as_read, files, options)
+    return inference_report(Analysis(fit, recording, origin))

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+import sbi_dash
 from sbi_dash.inference import explanation
 from sbi_dash.inference.check import Check
 from sbi_dash.inference.curve import Curve
@@ -165,6 +166,9 @@ class Fit:
     def __str__(self) -> str:
         lines = (*self.findings, *self.advice, *self.remarks)
         return "\n".join([self.headline, *(f"- {line}" for line in lines)])
+
+    def _repr_html_(self) -> str:
+        return sbi_dash.as_html(self)
 
     def __repr__(self) -> str:
         return f"<Fit: {self.headline}>"

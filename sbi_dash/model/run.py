@@ -11,19 +11,20 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+import sbi_dash
 from sbi_dash.errors import InputError
 from sbi_dash.model.graph import Graph
 from sbi_dash.model.measure import measure
 from sbi_dash.model.network import RECORDED, Network, draw_graph, stream
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.raster import Raster
+from sbi_dash.model.trains import Trains
 from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.binning import STEP_SECONDS
-from sbi_dash.spikes.recording import Recording, Unit
+from sbi_dash.spikes.recording import Recording
 from sbi_dash.spikes.statistics import Sample, warm_up_steps
 
 MAX_STEPS = 10**9
-MAX_RECORDED_SPIKES = 10**9
 SATURATED_RATE = 0.48
 
 
@@ -62,7 +63,7 @@ def simulate(
     stride = max(network.chunk_steps // 4, -(-steps // int(np.clip(2e6 / model.n, 16, 256))))
     marks = np.r_[0:steps:stride, steps]
     counts = np.zeros((len(marks) - 1, model.n), np.int32)
-    checkpoints, trains = [], _Trains(recorded)
+    checkpoints, trains = [], Trains(recorded)
     for stretch, stop in enumerate(marks[1:].tolist()):
         checkpoints.append(network.copy())
         for raster in network.run_to(stop):
@@ -148,7 +149,7 @@ class Run:
 
     def record(self, neurons: ArrayLike, start: int = 0, stop: int | None = None) -> Recording:
         """A recording of any neurons of this run."""
-        trains = _Trains(np.unique(self._neurons(neurons)))
+        trains = Trains(np.unique(self._neurons(neurons)))
         for raster in self.replay(start, stop):
             trains.add(raster)
         return trains.recording(start, self.steps if stop is None else stop)
@@ -162,31 +163,11 @@ class Run:
     def _neurons(self, neurons: ArrayLike) -> NDArray[np.int64]:
         return np.array([_whole("neuron", i, 0, self.model.n - 1) for i in np.ravel(neurons)], np.int64)
 
+    def _repr_html_(self) -> str:
+        return sbi_dash.as_html(self)
+
     def __repr__(self) -> str:
         return f"<Run of {self.model!r}, {self.steps:,} steps, seed {self.seed}>"
-
-
-class _Trains:
-    """Collects the spikes of some neurons."""
-
-    def __init__(self, neurons: NDArray[np.int64]) -> None:
-        self.neurons, self.spikes = neurons, 0
-        self.pieces: list[list[NDArray[np.int32]]] = [[np.empty(0, np.int32)] for _ in neurons]
-
-    def add(self, raster: Raster) -> None:
-        for train, piece in zip(self.pieces, raster.spike_steps(self.neurons), strict=True):
-            train.append(piece)
-            self.spikes += len(piece)
-        if self.spikes > MAX_RECORDED_SPIKES:
-            raise InputError(f"That is over {MAX_RECORDED_SPIKES:,} spikes. Record fewer neurons or steps.")
-
-    def recording(self, start: int, stop: int) -> Recording:
-        per_second = 1 / STEP_SECONDS  # Dividing by 1000 gives the same floats as reading "0.043".
-        units = [
-            Unit(str(neuron), np.concatenate(train) / per_second)
-            for neuron, train in zip(self.neurons, self.pieces, strict=True)
-        ]
-        return Recording(tuple(units), np.array([[start, stop]]) / per_second)
 
 
 def _whole(name: str, value: Any, low: int, high: int) -> int:

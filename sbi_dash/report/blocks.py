@@ -39,7 +39,8 @@ class Bullets:
     items: Sequence[object]
 
     def html(self) -> str:
-        return f'<ul class="bullets">{"".join(element("", str(item), "li") for item in self.items)}</ul>'
+        items = "".join(element("", str(item), "li") for item in self.items)
+        return f'<ul class="bullets">{items}</ul>' if items else ""
 
 
 class Tile(NamedTuple):
@@ -81,13 +82,17 @@ class Code:
 
 @dataclass(frozen=True)
 class Grid:
-    """A table. A `folded` one opens on a click and in print. `marks` gives each row a CSS class."""
+    """A table. A `folded` one opens on a click and in print.
+
+    `marks` gives each row a CSS class, and `prose` aligns the cells to the left.
+    """
 
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]
     title: str = ""
     folded: bool = False
     marks: Sequence[str] = ()
+    prose: bool = False
 
     def html(self) -> str:
         def line(cells: Iterable[object], tag: str, mark: str = "") -> str:
@@ -96,8 +101,8 @@ class Grid:
 
         marks = self.marks or [""] * len(self.rows)
         body = "".join(line(row, "td", mark) for row, mark in zip(self.rows, marks, strict=True))
-        head = line(self.headings, "th")
-        table = f'<div class="scroll"><table class="figures"><thead>{head}</thead>{body}</table></div>'
+        head, kind = line(self.headings, "th"), "figures prose" if self.prose else "figures"
+        table = f'<div class="scroll"><table class="{kind}"><thead>{head}</thead>{body}</table></div>'
         if self.folded:
             return f"<details>{element('title', self.title or 'Table', 'summary')}{table}</details>"
         return element("title", self.title, "h3") + table

@@ -12,6 +12,7 @@ import numpy as np
 from natsort import natsorted
 from numpy.typing import ArrayLike, NDArray
 
+import sbi_dash
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, summarise_trains
 from sbi_dash.spikes.epochs import ALWAYS, complement, disjoint, intersection
@@ -28,16 +29,16 @@ class Unit:
     selected: bool = True
 
     @classmethod
-    def from_times(cls, name: object, times: ArrayLike, *, label: str = "", selected: bool = True) -> Unit:
-        """Check, copy and sort spike times in seconds."""
+    def from_times(cls, name: object, times: ArrayLike, *, label: str = "", selected: bool = True, copy: bool = True) -> Unit:
+        """Check and sort spike times in seconds. Without `copy`, the unit takes the array over."""
         try:
-            seconds = np.array(times, dtype=np.float64).ravel()
+            seconds = np.array(times, dtype=np.float64, copy=copy or None).ravel()
         except (TypeError, ValueError) as error:
             raise InputError(f"The spike times of unit {name} are not numbers: {error}") from None
-        if not np.isfinite(seconds).all():
-            raise InputError(f"Unit {name} has a spike time that is NaN or infinite.")
-        if (seconds[1:] < seconds[:-1]).any():
+        if not (seconds[1:] >= seconds[:-1]).all():
             seconds.sort()
+        if len(seconds) and not (math.isfinite(seconds[0]) and math.isfinite(seconds[-1])):  # NaN sorts last.
+            raise InputError(f"Unit {name} has a spike time that is NaN or infinite.")
         seconds.flags.writeable = False
         return cls(str(name), seconds, label, selected)
 
@@ -195,6 +196,9 @@ class Recording:
 
     def _summarise(self, skip: int) -> TrainStatistics:
         return summarise_trains([unit.times for unit in self.selected], self.epochs, self.bin_width, skip)
+
+    def _repr_html_(self) -> str:
+        return sbi_dash.as_html(self)
 
     def __repr__(self) -> str:
         return f"<Recording of {len(self.selected)} units over {self.steps * self.bin_width:g} s>"
