@@ -14,7 +14,8 @@ import panel as pn
 Tone = Literal["info", "success", "warning", "error"]
 
 # Not `visible`: in Panel 1.9, showing an HTML pane that is not yet drawn breaks off the page's update.
-_HIDDEN = {"display": "none"}
+# Both are spelt out, because Bokeh never takes an old style away.
+_SHOWN, _HIDDEN = {"display": "block"}, {"display": "none"}
 
 
 def element(kind: str, text: str, tag: str = "div") -> str:
@@ -103,7 +104,7 @@ class Notice:
         role = "alert" if tone == "error" else "status"
         body = f"{element('lead', title, 'strong')} {escape(text)}"
         html = f'<div class="notice tone-{tone}" role="{role}">{body}</div>' if text else ""
-        self._pane.param.update(object=html, styles={} if text else _HIDDEN)
+        self._pane.param.update(object=html, styles=_SHOWN if text else _HIDDEN)
 
     def __panel__(self) -> pn.pane.HTML:
         return self._pane
@@ -113,12 +114,12 @@ class Waiting:
     """Stands where results will be: a spinner with a few words, or the reason why none will come."""
 
     def __init__(self) -> None:
-        self._pane = html_pane(visible=False)
+        self._pane = html_pane(styles=_HIDDEN)
 
     def show(self, text: str, *, busy: bool = True) -> None:
         """An empty text hides it."""
         html = f'<div class="state{" busy" * busy}" role="status">{escape(text)}</div>'
-        self._pane.param.update(object=html, visible=bool(text))
+        self._pane.param.update(object=html, styles=_SHOWN if text else _HIDDEN)
 
     def __panel__(self) -> pn.pane.HTML:
         return self._pane
