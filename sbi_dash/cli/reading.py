@@ -52,7 +52,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--units", nargs="+", metavar="NAME", help="select these units and no others")
     add("--bin-width", type=float, metavar="MS", help="milliseconds per model step (default: 1)")
     add = parser.add_argument_group("answers, for a file that can be read in several ways").add_argument
-    add("--layout", metavar="NAME", help="unit-time, time-unit, columns, rows, raster-rows or raster-columns")
+    add(
+        "--layout",
+        metavar="NAME",
+        help="unit-time, time-unit, [named-|raster-]rows or [named-|raster-]columns",
+    )
     add("--unit-column", metavar="NAME", help="by name or number; join several with +")
     add("--time-column", metavar="NAME", help="by name or number")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark, . or ,")

@@ -29,7 +29,9 @@ class Unit:
     selected: bool = True
 
     @classmethod
-    def from_times(cls, name: object, times: ArrayLike, *, label: str = "", selected: bool = True, copy: bool = True) -> Unit:
+    def from_times(
+        cls, name: object, times: ArrayLike, *, label: str = "", selected: bool = True, copy: bool = True
+    ) -> Unit:
         """Check and sort spike times in seconds. Without `copy`, the unit takes the array over."""
         try:
             seconds = np.array(times, dtype=np.float64, copy=copy or None).ravel()

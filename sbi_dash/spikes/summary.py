@@ -102,8 +102,10 @@ def _count_close(
     same_time, same_bin, too_soon = 0, 0, 0
     close = max(refractory, 2 / bins_per_second)
     for epoch in range(len(spans)):
-        for spike in range(spans[epoch, 0] + 1, spans[epoch, 1]):
-            earlier, later = times[spike - 1], times[spike]
+        observed = times[spans[epoch, 0] : spans[epoch, 1]]
+        following = observed[1:]  # Counting from 0 spares the compiled loop its tests for negative indices.
+        for spike in range(len(following)):
+            earlier, later = observed[spike], following[spike]
             if later - earlier > close:
                 continue
             if later == earlier:

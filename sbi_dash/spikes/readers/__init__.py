@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
+from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.questions import Choice, Question
 from sbi_dash.spikes.readers.formats import read_files
 from sbi_dash.spikes.readers.loaded import LoadedSpikes
@@ -42,8 +43,8 @@ def read_spikes(
     bin_width
         Seconds per model step, and per bin of a 0/1 matrix. By default the file's own, or else 1 ms.
     layout
-        How a table is arranged: "unit-time", "time-unit", "columns", "rows", "raster-rows" or
-        "raster-columns".
+        How a table is arranged: "unit-time", "time-unit", "columns", "rows", "named-columns",
+        "named-rows", "raster-rows" or "raster-columns".
     unit_column, time_column
         The columns of a table with a row per spike, by name or by number from 1.
     decimal
@@ -69,7 +70,9 @@ def read_spikes(
     return loaded.recording(time_unit=time_unit, sampling_rate=sampling_rate, well=well, bin_width=bin_width)
 
 
-def load_spikes(source: Source, **options: str | None) -> LoadedSpikes:
+def load_spikes(
+    source: Source, *, progress: Progress = ignore_progress, **options: str | None
+) -> LoadedSpikes:
     """The slow half of `read_spikes`: parse the files, and leave the time unit and the well open."""
     paths = [source] if isinstance(source, str | os.PathLike) else source
-    return LoadedSpikes(tuple(read_files(paths, Options(**options))))
+    return LoadedSpikes(tuple(read_files(paths, Options(**options, progress=progress))))

@@ -6,9 +6,11 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from sbi_dash.errors import InputError
+from sbi_dash.progress import part_of
 from sbi_dash.spikes.epochs import ALWAYS
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.readers import kilosort, neuroscope
@@ -34,7 +36,7 @@ def read_files(paths: Iterable[str | os.PathLike[str]], options: Options) -> lis
     if not given:
         raise InputError("No file was given.")
     with tempfile.TemporaryDirectory(prefix="sbi-dash-", ignore_cleanup_errors=True) as scratch:
-        unpacker = Unpacker(Path(scratch))
+        unpacker = Unpacker(Path(scratch), options.progress)
         files = list(dict.fromkeys(unpacker.files(given)))
         wanted, skipped = _choose(files)
         arrays = [path for path in wanted if path.suffix == ".npy" and not kilosort.main_file(path)]
@@ -43,13 +45,11 @@ def read_files(paths: Iterable[str | os.PathLike[str]], options: Options) -> lis
         same_names = len({path.name for path in wanted}) < len(wanted)
         parts: list[Trains] = []
         spikes = units = 0
-        for path in wanted:
+        for index, path in enumerate(wanted):
+            own = replace(options, progress=part_of(options.progress, index, len(wanted)))
+            own.progress(0)
             with blaming(path):
-                part = (
-                    read_arrays(companions, options)
-                    if path in companions
-                    else _read_file(path, options, unpacker)
-                )
+                part = read_arrays(companions, own) if path in companions else _read_file(path, own, unpacker)
                 spikes, units = spikes + part.spikes, units + len(part.units)
                 check_limit("spikes", spikes)
                 check_limit("units", units)
@@ -79,7 +79,7 @@ def _read_file(path: Path, options: Options, unpacker: Unpacker) -> Trains:
     if kilosort.main_file(path):
         return kilosort.read_kilosort(path)
     if neuroscope.main_file(path):
-        return neuroscope.read_neuroscope(path)
+        return neuroscope.read_neuroscope(path, options.progress)
     start, kind = first_bytes(path), zip_kind(path)
     if start.startswith(b"\x89HDF"):
         from sbi_dash.spikes.readers.nwb import read_nwb

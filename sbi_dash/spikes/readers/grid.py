@@ -58,7 +58,7 @@ class Grid:
 
 def is_binary(values: NDArray[Any]) -> bool:
     """Only 0, 1 and empty cells. Looks at a slice at a time, and stops at the first other value."""
-    step = max((1 << 18) // max(values[:1].size, 1), 1)
+    step = max((1 << 14) // max(values[:1].size, 1), 1)
     slices = (values[start : start + step] for start in range(0, len(values), step))
     return all(((part == 0) | (part == 1) | np.isnan(part)).all() for part in slices)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
@@ -11,37 +12,37 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.jit import jit
 from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.readers.grid import is_whole
 from sbi_dash.spikes.recording import Unit
 
 _SPIKES_AT_ONCE = 1 << 18
+_SMALL_IDS = 1 << 16
 
 
 class Grouper:
-    """Collects spikes piece by piece, at 10 bytes each, then sorts them into trains in linear time."""
+    """Sorts spikes into trains piece by piece, in linear time and little more memory than the trains."""
 
     def __init__(self) -> None:
-        self._numbers: dict[Any, int] = {}
-        self._pieces: list[tuple[NDArray[np.uint16], NDArray[np.float64]]] = []
+        self._trains: defaultdict[Any, bytearray] = defaultdict(bytearray)
         self._spikes = 0
 
     def add(self, keys: Sequence[Hashable], codes: NDArray[Any], times: NDArray[Any]) -> None:
         """Spike i belongs to the unit `keys[codes[i]]`. A key without a spike is a silent unit."""
-        numbers = [self._numbers.setdefault(key, len(self._numbers)) for key in keys]
         self._spikes += len(times)
-        check_limit("units", len(self._numbers))
         check_limit("spikes", self._spikes)
-        self._pieces.append((np.array(numbers, np.uint16)[codes], np.ascontiguousarray(times, np.float64)))
+        check_limit("units", len(keys))
+        grouped, ends = np.empty(len(times)), np.zeros(len(keys), np.uint64)
+        _sort_by_code(
+            np.ascontiguousarray(codes, np.int32), np.ascontiguousarray(times, float), grouped, ends
+        )
+        data, start = grouped.data, 0
+        for key, end in zip(keys, ends.tolist(), strict=True):
+            self._trains[key] += data[start:end]
+            start = end
+        check_limit("units", len(self._trains))
 
     def trains(self) -> dict[Any, NDArray[np.float64]]:
-        counts = np.zeros(len(self._numbers), np.int64)
-        for numbers, _ in self._pieces:
-            counts += np.bincount(numbers, minlength=len(counts))
-        ends = np.cumsum(counts)
-        grouped, cursors = np.empty(self._spikes), ends - counts
-        self._pieces.reverse()
-        while self._pieces:
-            _scatter(*self._pieces.pop(), cursors, grouped)
-        return dict(zip(self._numbers, np.split(grouped, ends)[:-1], strict=True))
+        return {key: np.frombuffer(data) for key, data in self._trains.items()}
 
 
 def units_by_id(ids: NDArray[Any], times: NDArray[Any]) -> list[Unit]:
@@ -59,14 +60,25 @@ def units_by_id_in_pieces(pieces: Iterable[tuple[NDArray[Any], NDArray[Any]]]) -
         for start in range(0, len(ids), _SPIKES_AT_ONCE)
     )
     for some_ids, some_times in slices:
-        timed = ~np.isnan(some_times)
         if some_ids.dtype.kind == "f" and (nameless := np.isnan(some_ids)).any():
-            if (nameless & timed).any():
-                raise InputError(f"The spike at {some_times[nameless & timed][0]:g} has no unit.")
-            some_ids, some_times, timed = some_ids[~nameless], some_times[~nameless], timed[~nameless]
-        keys = np.unique(some_ids)
-        grouper.add(keys.tolist(), np.searchsorted(keys, some_ids[timed]), some_times[timed])
-    return [Unit.from_times(id_text(key), train) for key, train in grouper.trains().items()]
+            if len(orphans := some_times[nameless & ~np.isnan(some_times)]):
+                raise InputError(f"The spike at {orphans[0]:g} has no unit.")
+            some_ids, some_times = some_ids[~nameless], some_times[~nameless]
+        keys, codes = _encoded(some_ids)
+        if (untimed := np.isnan(some_times)).any():
+            codes, some_times = codes[~untimed], some_times[~untimed]
+        grouper.add(keys.tolist(), codes, some_times)
+    return [Unit.from_times(id_text(key), train, copy=False) for key, train in grouper.trains().items()]
+
+
+def _encoded(ids: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The distinct ids, and each id's place among them. The usual small whole numbers need no sorting."""
+    if ids.dtype.kind in "iuf" and len(ids) and ids.min() >= 0 and ids.max() < _SMALL_IDS and is_whole(ids):
+        whole = ids.astype(np.intp)
+        present = np.bincount(whole) > 0
+        return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[whole]
+    keys = np.unique(ids)
+    return keys, np.searchsorted(keys, ids)
 
 
 def id_text(value: object) -> str:
@@ -77,12 +89,19 @@ def id_text(value: object) -> str:
 
 
 @jit
-def _scatter(
-    numbers: NDArray[np.uint16],
+def _sort_by_code(
+    codes: NDArray[np.int32],
     times: NDArray[np.float64],
-    cursors: NDArray[np.int64],
     grouped: NDArray[np.float64],
+    ends: NDArray[np.uint64],
 ) -> None:
-    for spike in range(len(times)):
-        grouped[cursors[numbers[spike]]] = times[spike]
-        cursors[numbers[spike]] += 1
+    """A counting sort, which leaves in `ends` where each code's times end. Unsigned indices are faster."""
+    one, start = np.uint64(1), np.uint64(0)
+    for spike in range(len(codes)):
+        ends[np.uint32(codes[spike])] += one
+    for code in range(len(ends)):
+        ends[code], start = start, start + ends[code]
+    for spike in range(len(codes)):
+        owner = np.uint32(codes[spike])
+        place = ends[owner]
+        grouped[place], ends[owner] = times[spike], place + one

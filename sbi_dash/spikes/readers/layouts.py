@@ -58,20 +58,23 @@ def pair_order(first: NDArray[Any], second: NDArray[Any]) -> list[str]:
     return layouts
 
 
-def starts_with_ids(trains: list[NDArray[Any]]) -> bool:
-    """Whether each row or column begins with its unit's number, and not with a spike."""
-    if len(trains) < 2 or not all(map(len, trains)):
-        return False
+def starts_with_ids(trains: list[NDArray[Any]]) -> bool | None:
+    """Whether each row or column begins with its unit's number. None if that may as well be a spike."""
+    trains = [train for train in trains if len(train) and not np.isnan(train[0])]
     firsts = np.array([train[0] for train in trains], np.float64)
-    if not is_whole(firsts) or len(np.unique(firsts)) < len(firsts):
+    if len(trains) < 2 or not is_whole(firsts):
         return False
     rests = [unpadded(train[1:50]) for train in trains]
+    distinct = len(np.unique(firsts)) == len(firsts)
     if any(len(rest) and first > rest[0] for first, rest in zip(firsts, rests, strict=True)):
-        return all(map(is_ascending, rests))
+        return distinct and all(map(is_ascending, rests))
     times = np.concatenate(rests)
-    fractional = int(np.count_nonzero(times != np.rint(times))) > 0.8 * len(times)
-    counting = firsts[0] in (0, 1) and (np.diff(firsts) == 1).all() and (times > 3 * firsts[-1]).all()
-    return len(trains) > 2 and (fractional or bool(counting))
+    fractional = 2 * int(np.count_nonzero(times != np.rint(times))) > len(times)
+    counting = firsts[0] in (0, 1) and (np.diff(firsts) == 1).all()
+    if fractional and counting and len(trains) > 2:
+        return True
+    apart = len(times) and 3 * firsts.max() < times.min()
+    return None if distinct and (fractional or counting or apart) else False
 
 
 def _pair_layouts(grid: Grid) -> list[str]:
@@ -95,7 +98,7 @@ def _has_uneven_rows(grid: Grid) -> bool:
 def _are_trains(vectors: Iterable[NDArray[Any]], strictly: bool = False) -> bool:
     """Whether they rise, as spike times do. `strictly` allows fewer ties, and no leading ids."""
     trains = [vector[:_SAMPLE] for vector in islice(vectors, _TRAINS_SEEN)]
-    skip = int(not strictly and starts_with_ids(trains))
+    skip = int(not strictly and bool(starts_with_ids(trains)))
     steps = np.concatenate([np.diff(unpadded(train[skip:]).astype(np.float64)) for train in trains])
     ties = int(np.count_nonzero(steps == 0))
     return not (steps < 0).any() and ties <= len(steps) / (20 if strictly else 4)

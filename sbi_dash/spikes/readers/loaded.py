@@ -48,7 +48,10 @@ class LoadedSpikes:
             questions.append(rate_question(timed[0], "Choose another sampling rate."))
         if len(wells := self.wells) > 1:
             questions.append(Question(f"{self._sources}: Choose another well.", "well", wells))
-        return questions
+        own = {question.option: question for part in reversed(self.parts) for question in part.revisable}
+        return questions + [
+            Question(f"{self._sources}: {q.problem}", q.option, q.choices) for q in own.values()
+        ]
 
     def recording(
         self,

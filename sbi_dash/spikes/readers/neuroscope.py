@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
+from sbi_dash.progress import Progress, part_of
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.readers.blame import blaming
 from sbi_dash.spikes.readers.grouping import units_by_id
@@ -35,14 +36,16 @@ def session_of(file_name: str) -> str | None:
     return name["session"] if name else None
 
 
-def read_neuroscope(path: Path) -> Trains:
+def read_neuroscope(path: Path, progress: Progress) -> Trains:
     name = _NAME.fullmatch(path.name)
     times_file, clusters_file = _partner(path, "res"), _partner(path, "clu")
     if not (name and times_file and clusters_file):
         raise InputError(f"Its {'.clu' if times_file else '.res'} file is missing. Give both files.")
-    times = _numbers(times_file)
+    times = _numbers(times_file, part_of(progress, 0, 2))
     with blaming(clusters_file):
-        ids = _numbers(clusters_file)[1:]  # The first line is the number of clusters.
+        ids = _numbers(clusters_file, part_of(progress, 1, 2))[
+            1:
+        ]  # The first line is the number of clusters.
     units = labelled(units_by_id(ids, times), {"0": "noise", "1": "mua"})
     if group := name["before"] or name["after"]:
         units = [replace(unit, name=f"{group}.{unit.name}") for unit in units]
@@ -54,11 +57,11 @@ def _partner(path: Path, kind: str) -> Path | None:
     return beside(path, re.sub(r"(?i)\.(res|clu)(?=(\.\d+)?$)", f".{kind}", path.name))
 
 
-def _numbers(path: Path) -> NDArray[Any]:
+def _numbers(path: Path, progress: Progress) -> NDArray[Any]:
     from sbi_dash.spikes.readers.text.numbers import read_column
 
     check_limit("bytes of data", path.stat().st_size)
-    return np.concatenate([np.empty(0), *read_column(path)])
+    return np.concatenate([np.empty(0), *read_column(path, progress)])
 
 
 def _sampling_rate(path: Path | None) -> float | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.questions import Choice, Question
 
 LAYOUTS = {
@@ -11,6 +12,8 @@ LAYOUTS = {
     "time-unit": "a row per spike: its time, then its unit",
     "columns": "a column of spike times per unit",
     "rows": "a row of spike times per unit",
+    "named-columns": "a column per unit: its number, then its spike times",
+    "named-rows": "a row per unit: its number, then its spike times",
     "raster-rows": "a 0/1 matrix with a row per unit and a column per bin",
     "raster-columns": "a 0/1 matrix with a column per unit and a row per bin",
 }
@@ -26,6 +29,7 @@ class Options:
     time_column: str | None = None
     decimal: str | None = None
     variable: str | None = None
+    progress: Progress = ignore_progress
 
     def __post_init__(self) -> None:
         if self.layout not in (None, *LAYOUTS):

@@ -13,6 +13,7 @@ from pathlib import Path
 from natsort import natsorted
 
 from sbi_dash.errors import InputError
+from sbi_dash.progress import Progress
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.readers.blame import blaming
 
@@ -22,8 +23,9 @@ _MAX_DEPTH = 3
 class Unpacker:
     """Unpacks into a scratch folder, with one budget of bytes and files for everything."""
 
-    def __init__(self, scratch: Path) -> None:
-        self._scratch, self._bytes, self._files = scratch, 0, 0
+    def __init__(self, scratch: Path, progress: Progress) -> None:
+        self._scratch, self._progress = scratch, progress
+        self._bytes = self._files = 0
 
     def files(self, paths: Iterable[Path], depth: int = 0) -> Iterator[Path]:
         for path in paths:
@@ -44,7 +46,9 @@ class Unpacker:
             self._spend(sum(member.file_size for member in members))
             if any(member.flag_bits & 1 for member in members):
                 raise InputError("The archive is protected by a password. Unpack it first.")
-            archive.extractall(folder)
+            for member in members:
+                self._progress(0)
+                archive.extract(member, folder)
         return _walk(folder)
 
     def _unpack(self, path: Path) -> list[Path] | None:
@@ -61,6 +65,7 @@ class Unpacker:
         target = self._new_folder() / re.sub(r"(?i)(?<=[^.])\.gz$", "", path.name)
         with gzip.open(path) as packed, target.open("wb") as plain:
             while piece := packed.read(1 << 20):
+                self._progress(0)
                 self._spend(len(piece))
                 plain.write(piece)
         return target

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
-from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.rasters import spike_bins
 from sbi_dash.spikes.readers.grid import Grid, is_ascending, unpadded
 from sbi_dash.spikes.readers.grouping import id_text, units_by_id_in_pieces
@@ -20,6 +21,7 @@ from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
 from sbi_dash.spikes.readers.vocabulary import is_time_name, time_unit_of
 from sbi_dash.spikes.wording import counted, listed
 
+_ROWS_TO_JUDGE = 50
 # NeuroExplorer exports these variables beside its neurons.
 _INTERVAL = re.compile(r"(sweep|allfile)[_ ]?(start|stop|end)?|startstop", re.IGNORECASE)
 _EVENT = re.compile(r"(event|evt)_?\d+|start|stop|strobed", re.IGNORECASE)
@@ -27,8 +29,12 @@ _EVENT = re.compile(r"(event|evt)_?\d+|start|stop|strobed", re.IGNORECASE)
 
 def read_grid(grid: Grid, layout: str | None) -> Trains:
     layout = layout or _settled_layout(grid)
-    if layout in ("unit-time", "time-unit"):
-        return _read_pairs(grid, layout)
+    trains = _read_pairs(grid, layout) if layout in ("unit-time", "time-unit") else _read_units(grid, layout)
+    trains.revisable.append(layout_question(f"It was read as {layout}. Choose another layout.", *LAYOUTS))
+    return trains
+
+
+def _read_units(grid: Grid, layout: str) -> Trains:
     by_row = layout.endswith("rows")
     if not by_row and not grid.aligned:
         raise InputError(
@@ -43,14 +49,29 @@ def read_grid(grid: Grid, layout: str | None) -> Trains:
 
 
 def _settled_layout(grid: Grid) -> str:
-    layouts = possible_layouts(grid)
+    layouts = [variant for layout in possible_layouts(grid) for variant in _with_or_without_ids(grid, layout)]
     if len(layouts) == 1:
         return layouts[0]
     table = f"The table of {counted(grid.height, 'row')} and {counted(grid.width, 'column')}"
+    if len(layouts) == 2 and layouts[1] == f"named-{layouts[0]}":
+        vectors = islice(grid.rows() if layouts[0] == "rows" else grid.columns(), 3)
+        firsts = ", ".join(id_text(value) for vector in vectors for value in vector[:1])
+        problem = f"The {layouts[0]} start with {firsts}, which may be spike times or the units' numbers."
+        raise layout_question(problem, *layouts)
     if layouts:
         raise layout_question(f"{table} can be read in more than one way.", *layouts)
     problem = f"{table} may not hold spike times: they rise neither along every row nor down every column."
     raise layout_question(problem, *LAYOUTS)
+
+
+def _with_or_without_ids(grid: Grid, layout: str) -> list[str]:
+    if layout == "rows" and not grid.row_names and grid.height <= LIMITS["units"]:
+        ids = starts_with_ids(list(grid.rows()))
+    elif layout == "columns" and not grid.column_names and grid.width <= LIMITS["units"]:
+        ids = starts_with_ids(list(grid.top(_ROWS_TO_JUDGE).columns()))
+    else:
+        return [layout]
+    return {False: [layout], True: [f"named-{layout}"], None: [layout, f"named-{layout}"]}[ids]
 
 
 def _read_pairs(grid: Grid, layout: str) -> Trains:
@@ -90,8 +111,9 @@ def _read_raster(grid: Grid, by_row: bool, names: list[str], layout: str) -> Tra
 
 def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: str) -> Trains:
     trains = Trains([], LAYOUTS[layout])
-    if names is None and starts_with_ids(vectors):
-        names, vectors = [id_text(vector[0]) for vector in vectors], [vector[1:] for vector in vectors]
+    if names is None and layout.startswith("named"):
+        names = [id_text(vector[0]) if len(vector) and not np.isnan(vector[0]) else "" for vector in vectors]
+        vectors = [vector[1:] for vector in vectors]
         trains.notes.append(f"The first numbers ({listed(names)}) are taken as unit names, not as spikes.")
     names = names or [""] * len(vectors)
     trains.unnamed = len(names) == 1 and (not names[0] or is_time_name(names[0]))

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from sbi_dash.spikes.epochs import ALWAYS
 from sbi_dash.spikes.escaping import SUMMARY_ROW
 from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.questions import Question
 from sbi_dash.spikes.recording import Unit
 
 _NOT_ONE_NEURON = {"noise", "artifact", "artefact", "bad", "mua", "multi", "multi-unit", "multiunit", "event"}
@@ -29,6 +30,8 @@ class Trains:
         The well of each unit name, for a multiwell plate.
     unnamed
         The source is one train without a name, so the file's name serves.
+    revisable
+        What the reader settled by itself, and a user may want to settle otherwise.
     """
 
     units: list[Unit]
@@ -40,6 +43,7 @@ class Trains:
     wells: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     unnamed: bool = False
+    revisable: list[Question] = field(default_factory=list)
     source: str = ""
 
     @property
@@ -52,12 +56,12 @@ class Trains:
             self.notes.append(f"'{unit.name}' is taken as a spreadsheet's summary, not as a unit.")
 
 
-def units_from(trains: Iterable[tuple[object, ArrayLike]]) -> list[Unit]:
+def units_from(trains: Iterable[tuple[object, ArrayLike]], copy: bool = True) -> list[Unit]:
     """Make units from (name, times) pairs, stopping as soon as a limit is passed."""
     units: list[Unit] = []
     spikes = 0
     for name, times in trains:
-        units.append(Unit.from_times(name, times))
+        units.append(Unit.from_times(name, times, copy=copy))
         spikes += len(units[-1].times)
         check_limit("units", len(units))
         check_limit("spikes", spikes)

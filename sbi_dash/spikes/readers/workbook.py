@@ -68,8 +68,10 @@ def _read_sheet(sheet: CalamineSheet, options: Options) -> Trains:
     with tempfile.TemporaryDirectory(prefix="sbi-dash-") as folder:
         path = Path(folder) / "sheet.tsv"
         with path.open("w", encoding="utf-8-sig", newline="") as file:
-            rows = sheet.iter_rows(preserve_errors=True)
-            csv.writer(file, delimiter="\t").writerows([_text(cell) for cell in row] for row in rows)
+            writer = csv.writer(file, delimiter="\t")
+            for row in sheet.iter_rows(preserve_errors=True):
+                options.progress(0)
+                writer.writerow([_text(cell) for cell in row])
         return read_text(path, options, delimiter="\t")
 
 

@@ -39,7 +39,9 @@ class Loader(param.Parameterized):
         self._visitor, self._job = visitor, visitor.job("Reading")
         self._arriving: Upload | None = None
         self._arrived: Upload | None = None
+        self._loaded: Upload | None = None  # Kept, so that its files can be read another way.
         self._draft: Draft | None = None
+        self._job.param.watch(self._show_progress, "fraction")
         self._job.param.watch(lambda event: self.fail(event.new) if event.new else None, "error")
 
     def offer(self, drop: str, files: Any) -> None:
@@ -70,7 +72,7 @@ class Loader(param.Parameterized):
 
     def answer(self, value: Any) -> None:
         if self._draft and self.question:
-            self._read(self._draft.answered(self.question.option, value))
+            self._read(self._draft.answered(self.question, value))
 
     def cancel(self) -> None:
         self._job.drop()
@@ -85,8 +87,12 @@ class Loader(param.Parameterized):
         self.status = {"kind": "error", "text": message + kept}
 
     def close(self) -> None:
-        for upload in filter(None, (self._arriving, self._arrived)):
+        for upload in filter(None, (self._arriving, self._arrived, self._loaded)):
             upload.delete()
+
+    def _show_progress(self, event: Any) -> None:
+        if event.new is not None and self.status.get("kind") == "busy":
+            self.status = self.status | {"fraction": event.new}
 
     def _request(self, drop: str) -> None:
         """Asking for one chunk at a time keeps both the browser's memory and the server's flat."""
@@ -111,7 +117,8 @@ class Loader(param.Parameterized):
     def _unpack(self, upload: Upload) -> None:
         if self._arrived:
             upload.adopt(self._arrived)
-            self._arrived.delete()
+            if self._arrived is not self._loaded:
+                self._arrived.delete()
         self._arriving, self._arrived = None, upload
         self._read(
             Draft(upload.title, tuple(upload.root / path for path in upload.paths), tuple(upload.notes))
@@ -120,7 +127,7 @@ class Loader(param.Parameterized):
     def _read(self, draft: Draft) -> None:
         self.param.update(question=None, status={"kind": "busy", "text": f"Reading {draft.title}"})
         size = self._arrived.size if self._arrived and draft.spikes is None else 0
-        self._job.start(lambda _: draft.read(), self._finish, seconds=size / _BYTES_READ_PER_SECOND)
+        self._job.start(draft.read, self._finish, seconds=size / _BYTES_READ_PER_SECOND)
 
     def _finish(self, result: tuple[Draft, Dataset | Question]) -> None:
         draft, outcome = result
@@ -131,5 +138,9 @@ class Loader(param.Parameterized):
         # A number, because param tells watchers of any other object even if it is the same one.
         loaded = self._visitor.loaded if outcome.same_units_as(self.dataset) else next(_serial_numbers)
         self._draft = None
+        if self._loaded is not self._arrived and self._loaded and not self._loaded.holds(draft.paths):
+            self._loaded.delete()
+        if self._arrived and self._arrived.holds(draft.paths):
+            self._loaded = self._arrived
         self.param.update(dataset=outcome, status={})
         self._visitor.param.update(recording=outcome.recording, recording_title=outcome.title, loaded=loaded)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -83,6 +84,9 @@ class Upload:
             for path in earlier.paths:
                 (earlier.root / path).rename(self.root / path.name)
             self.paths = [*(PurePosixPath(path.name) for path in earlier.paths), *self.paths]
+
+    def holds(self, paths: Iterable[Path]) -> bool:
+        return any(path.is_relative_to(self.root) for path in paths)
 
     def delete(self) -> None:
         self._folder.cleanup()

@@ -27,7 +27,7 @@ _NEST_2 = re.compile(r".+-\d+-\d+\.gdf", re.IGNORECASE)
 
 
 def read_text(path: Path, options: Options, delimiter: str | None = None) -> Trains:
-    file = TextFile(path)
+    file = TextFile(path, options.progress)
     head = file.head()
     dialect = sniff([line for _, line in head], options.decimal, delimiter)
     header = find_header(head, dialect)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +14,10 @@ from numpy.typing import NDArray
 from pyarrow import csv
 
 from sbi_dash.spikes.readers.text.dialect import MISSING, SPACES, Dialect
+from sbi_dash.spikes.readers.text.lines import Block
+
+_PARSERS = 2
+Parsed = TypeVar("Parsed")
 
 
 class Words(NamedTuple):
@@ -23,6 +30,17 @@ class Words(NamedTuple):
 Columns = tuple[dict[int, NDArray[np.float64]], dict[int, Words]]
 
 
+def ahead(work: Callable[[Block], Parsed], blocks: Iterator[Block]) -> Iterator[tuple[Block, Parsed]]:
+    """Arrow releases the GIL, so the next blocks are parsed while the caller deals with this one."""
+    with ThreadPoolExecutor(_PARSERS) as pool:
+        jobs = ((block, pool.submit(work, block)) for block in blocks)
+        waiting = deque(islice(jobs, _PARSERS))
+        while waiting:
+            block, job = waiting.popleft()
+            waiting.extend(islice(jobs, 1))
+            yield block, job.result()
+
+
 def parse(
     data: bytes,
     rows: int,
@@ -33,7 +51,7 @@ def parse(
 ) -> Columns | None:
     """These columns of `rows` lines of `width` cells. None unless all of them are regular."""
     types = {str(index): pa.float64() for index in numbers}
-    types |= {str(index): pa.dictionary(pa.int32(), pa.string()) for index in words}
+    types |= {str(index): pa.dictionary(pa.int32(), pa.binary()) for index in words}
     spaced = dialect.delimiter == SPACES
     try:
         table = csv.read_csv(
@@ -47,7 +65,6 @@ def parse(
                 delimiter=dialect.delimiter, quote_char=b'"' in data and '"', ignore_empty_lines=False
             ),
             csv.ConvertOptions(
-                check_utf8=False,
                 column_types=types,
                 include_columns=list(types),
                 null_values=list(filter(None, MISSING)) if spaced else [*MISSING, " "],
@@ -68,13 +85,13 @@ def parse(
 # These read Arrow's buffers directly because `to_numpy` imports pandas, which takes a second or two.
 def _floats(column: pa.Array) -> NDArray[np.float64]:
     present, data = column.buffers()
-    values = np.frombuffer(data, np.float64, len(column)).copy()
+    values = np.frombuffer(data, np.float64, len(column))
     if column.null_count:
         bits = np.unpackbits(np.frombuffer(present, np.uint8), count=len(column), bitorder="little")
-        np.putmask(values, bits == 0, np.nan)
+        return np.where(bits, values, np.nan)
     return values
 
 
 def _words(column: pa.DictionaryArray) -> Words:
     codes = np.frombuffer(column.indices.buffers()[1], np.int32, len(column))
-    return Words([value.strip() for value in column.dictionary.to_pylist()], codes)
+    return Words([value.decode(errors="replace").strip() for value in column.dictionary.to_pylist()], codes)

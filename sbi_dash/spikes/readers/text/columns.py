@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -14,11 +14,12 @@ from sbi_dash.spikes.readers.text.arrow import Columns, Words
 from sbi_dash.spikes.readers.text.dialect import SPACES, TRUTHS, Dialect
 from sbi_dash.spikes.readers.text.header import Header, filled_width
 from sbi_dash.spikes.readers.text.lines import Block, TextFile
-from sbi_dash.spikes.readers.text.numbers import too_many_cells
+from sbi_dash.spikes.readers.text.numbers import single_spaced, too_many_cells
 from sbi_dash.spikes.readers.text.roles import Roles
 from sbi_dash.spikes.wording import shortened
 
-_AXION_FOOTER = re.compile(r'^"?Well Information', re.MULTILINE | re.IGNORECASE)
+_AXION_FOOTER = re.compile(rb'^"?Well Information', re.MULTILINE | re.IGNORECASE)
+_MAYBE_COMMENT = re.compile(rb'\n[ \t]*"?[#%/`]')
 
 
 def read_columns(
@@ -29,25 +30,17 @@ def read_columns(
     # Without a header, the first row says how many columns there are.
     width = max(filled_width(header.names or header.rows[0]), max(numbers + words) + 1)
     blocks = file.blocks(header.first_line)
-    # Arrow releases the GIL, so it parses the next block while this one is being grouped.
-    with ThreadPoolExecutor(1) as parser:
-        jobs = (
-            (block, parser.submit(_quickly, block, dialect, width, numbers, words))
-            for block in (_before_footer(blocks) if plate else blocks)
-        )
-        upcoming = next(jobs, None)
-        while upcoming:
-            (block, job), upcoming = upcoming, next(jobs, None)
-            columns = job.result()
-            if columns is None or _has_nameless_spike(columns, roles):
-                columns = _carefully(block, dialect, width, roles, numbers, words)
-            yield columns
+    parse = partial(_quickly, dialect=dialect, width=width, numbers=numbers, words=words)
+    for block, columns in arrow.ahead(parse, _before_footer(blocks) if plate else blocks):
+        if columns is None or _has_nameless_spike(columns, roles):
+            columns = _carefully(block, dialect, width, roles, numbers, words)
+        yield columns
 
 
 def _before_footer(blocks: Iterator[Block]) -> Iterator[Block]:
     for block in blocks:
-        if footer := _AXION_FOOTER.search(block.text):
-            yield Block(block.number, block.text[: footer.start()])
+        if footer := _AXION_FOOTER.search(block.unix_data):
+            yield Block(block.number, block.unix_data[: footer.start()])
             return
         yield block
 
@@ -55,29 +48,26 @@ def _before_footer(blocks: Iterator[Block]) -> Iterator[Block]:
 def _quickly(
     block: Block, dialect: Dialect, width: int, numbers: list[int], words: list[int]
 ) -> Columns | None:
-    text, mark = block.text, dialect.delimiter
-    # Both tests are quick where, as usual, they find nothing.
-    if any(sign in text and re.search(rf'(?m)^\s*"?{sign}', text) for sign in "#%/`"):
+    data, mark = block.data, dialect.delimiter.encode()
+    # Looking for one byte is so quick that these tests cost nothing where, as usual, they find nothing.
+    if any(sign in data for sign in b"#%/`") and _MAYBE_COMMENT.search(b"\n" + block.unix_data):
         return None
-    if '"' in text and ' "' in text:
+    if b'"' in data and b" " in data and b' "' in data:
         return None
-    if text[: text.find("\n")].count(mark) == width:
-        text = text.replace(f"{mark}\n", "\n")  # A separator closes each line, as in NEST 2.
-    if mark == SPACES and ("\t" in text or "  " in text or "\n " in text or " \n" in text):
-        return None
-    return arrow.parse(
-        block.data if text is block.text else text.encode(), block.count, width, dialect, numbers, words
-    )
+    if data[: data.find(b"\n")].count(mark) == width:
+        data = block.unix_data.replace(mark + b"\n", b"\n")  # A separator closes each line, as in NEST 2.
+    if dialect.delimiter == SPACES:
+        data = single_spaced(block.unix_data)
+    return arrow.parse(data, block.count, width, dialect, numbers, words)
 
 
 def _has_nameless_spike(columns: Columns, roles: Roles) -> bool:
     numbers, words = columns
-    return any(
-        not np.isnan(numbers[roles.time][words[unit].codes == code]).all()
-        for unit in roles.units[:1]
-        for code, name in enumerate(words[unit].values)
-        if not name
-    )
+    if not roles.units or "" not in words[roles.units[0]].values:
+        return False
+    names, codes = words[roles.units[0]]
+    nameless = np.array([not name for name in names])[codes]
+    return not np.isnan(numbers[roles.time][nameless]).all()
 
 
 def _carefully(

@@ -1,8 +1,11 @@
-"""A text file, two megabytes of whole lines at a time."""
+"""A text file, a block of whole lines at a time."""
 
 from __future__ import annotations
 
+import io
 import re
+from bisect import bisect
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +13,15 @@ from pathlib import Path
 
 import numpy as np
 from charset_normalizer import from_bytes
+from numpy.typing import NDArray
 
+from sbi_dash.jit import jit
+from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.limits import LIMITS, check_limit
 
-_BLOCK = 1 << 21
+_BLOCK = 1 << 19
+_GROW_AFTER_BYTES = (1 << 24, 1 << 28)
+_LF, _CR = np.uint8(ord("\n")), np.uint8(ord("\r"))
 _SAMPLE = 1 << 16
 _HEAD_LINES = 300
 # In order of preference. Any bytes are valid Latin-1.
@@ -24,49 +32,75 @@ COMMENT = re.compile(r"""\s*"?(#(?!\d+([,;\t"]|$)|N/A|[A-Z/0]+[!?])|%|//|```)"""
 
 @dataclass(frozen=True)
 class Block:
-    """Whole lines, each ending in a line feed. The first is line `number` of the file."""
+    """Whole lines in UTF-8, with the file's own line ends. The first is line `number` of the file."""
 
     number: int
-    text: str
+    data: bytes
 
     @cached_property
-    def data(self) -> bytes:
-        return self.text.encode()
+    def unix_data(self) -> bytes:
+        """With a line feed for each line end."""
+        return self.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in self.data else self.data
 
     @cached_property
     def count(self) -> int:
-        return int(
-            np.count_nonzero(np.frombuffer(self.data, np.uint8) == ord("\n"))
-        )  # Faster than str.count.
+        return _count_line_ends(np.frombuffer(self.data, np.uint8))
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        return enumerate(self.text.split("\n")[:-1], self.number)
+        lines = (line.rstrip(b"\n").decode(errors="replace") for line in io.BytesIO(self.unix_data))
+        return enumerate(lines, self.number)
+
+
+@jit
+def _count_line_ends(codes: NDArray[np.uint8]) -> int:
+    """Several times faster than `bytes.count`. The last byte is a line feed, if there is any."""
+    ends, following = np.uint32(len(codes) > 0), codes[1:]
+    for index in range(len(following)):
+        ends = np.uint32(ends + ((codes[index] == _LF) | ((codes[index] == _CR) & (following[index] != _LF))))
+    return int(ends)
 
 
 class TextFile:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, progress: Progress = ignore_progress) -> None:
+        self._path, self._progress = path, progress
         with path.open("rb") as file:
             sample = file.read(_SAMPLE)
         while len(sample) > _SAMPLE // 2 and not sample[-4:].isascii():  # Do not end inside a letter.
             sample = sample[:-4]
         matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
         self._encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
+        self._needs_decoding = self._encoding != "utf_8" or b"\n" not in sample
 
     def blocks(self, first_line: int = 1) -> Iterator[Block]:
-        number, longest = 1, LIMITS["characters in a line"]
-        with self._path.open(encoding=self._encoding, errors="replace") as file:
-            while text := file.read(_BLOCK):
-                rest = file.readline(longest + 1)
-                check_limit("characters in a line", len(rest))
-                # A byte-order mark starts a file; DOS's end mark may close it.
-                text = (text + rest).removeprefix("\ufeff").removesuffix("\x1a")
-                block = Block(number, text if text.endswith("\n") else text + "\n")
-                number += block.count
-                if number > first_line > block.number:
-                    block = Block(first_line, block.text.split("\n", first_line - block.number)[-1])
-                if number > first_line:
-                    yield block
+        number = 1
+        for data in self._pieces():
+            # A byte-order mark starts a file; DOS's end mark may close it.
+            data = data.removeprefix(BOM_UTF8).removesuffix(b"\x1a")
+            block = Block(number, data if data.endswith(b"\n") else data + b"\n")
+            number += block.count
+            if number > first_line > block.number:
+                block = Block(first_line, block.unix_data.split(b"\n", first_line - block.number)[-1])
+            if number > first_line:
+                yield block
+
+    def _pieces(self) -> Iterator[bytes]:
+        """They grow with what has been read: memory stays in proportion, and each costs time per unit."""
+        size, longest = self._path.stat().st_size, LIMITS["characters in a line"]
+        with io.TextIOWrapper(raw := self._path.open("rb"), self._encoding, "replace") as text:
+            while (start := raw.tell()) <= size:
+                wanted = _BLOCK * 4 ** bisect(_GROW_AFTER_BYTES, start)
+                if self._needs_decoding:
+                    data = (text.read(wanted) + text.readline(longest + 1)).encode()
+                else:  # Finding the line's end first spares copying the block.
+                    raw.seek(wanted, io.SEEK_CUR)
+                    rest = len(raw.readline(longest + 1))
+                    raw.seek(start)
+                    data = raw.read(wanted + rest)
+                if not data:
+                    return
+                check_limit("characters in a line", len(data) - wanted)
+                self._progress(start / size)
+                yield data
 
     def head(self) -> list[tuple[int, str]]:
         """The first lines that are not blank, with their numbers."""
@@ -79,6 +113,6 @@ class TextFile:
                     filled += not COMMENT.match(line)
                     if filled == _HEAD_LINES:
                         return lines
-            if index >= 1 and filled >= 2:
+            if index >= 7 and filled >= 2:
                 break
         return lines

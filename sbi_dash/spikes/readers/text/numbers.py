@@ -11,12 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
+from sbi_dash.progress import Progress
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.readers.grid import Grid, is_binary
 from sbi_dash.spikes.readers.text import arrow
 from sbi_dash.spikes.readers.text.dialect import SPACES, Dialect
 from sbi_dash.spikes.readers.text.header import Header, filled_width
 from sbi_dash.spikes.readers.text.lines import Block, TextFile
+
+_FEW_COLUMNS = 16
 
 
 def read_numbers(
@@ -33,8 +36,10 @@ def read_numbers(
     titles = (header.names or [])[: filled_width(header.names or [])]
     names = [name for column, name in enumerate(titles) if column >= skip and column not in remarks]
     cells, width = 0, len(names)
-    for block in file.blocks(header.first_line):
-        pieces = None if named or remarks else _quickly(block, dialect, skip)
+    for block, pieces in arrow.ahead(
+        lambda block: None if named or remarks else _quickly(block, dialect, skip),
+        file.blocks(header.first_line),
+    ):
         for piece in pieces or _carefully(block, dialect, skip, remarks, row_names if named else None):
             cells += piece.size
             check_limit("table cells", cells)
@@ -49,9 +54,9 @@ def read_numbers(
     return grid
 
 
-def read_column(path: Path) -> Iterator[NDArray[Any]]:
+def read_column(path: Path, progress: Progress) -> Iterator[NDArray[Any]]:
     """The pieces of a file that has one number on each line."""
-    grid = read_numbers(TextFile(path), Dialect("\n"), Header(None, [], 1, None, []))
+    grid = read_numbers(TextFile(path, progress), Dialect("\n"), Header(None, [], 1, None, []))
     check_limit("spikes", grid.height)
     return (block[:, 0] for block in grid.blocks)
 
@@ -63,25 +68,43 @@ def too_many_cells(line: int) -> InputError:
     )
 
 
+def single_spaced(data: bytes) -> bytes:
+    """Lines of aligned cells, with one space between cells and none around them."""
+    codes = np.frombuffer(data.replace(b"\t", b" "), np.uint8)
+    blank = codes <= ord(" ")
+    if not blank[:1].any() and not (blank[1:] & blank[:-1]).any():
+        return codes.tobytes()
+    spare = (codes == ord(" ")) & np.r_[True, blank[:-1]]
+    return codes[~spare].tobytes().replace(b" \n", b"\n")
+
+
 def _quickly(block: Block, dialect: Dialect, skip: int) -> list[NDArray[np.float64]] | None:
-    """With every cell on a line of its own, rows of any length are one column to Arrow."""
-    text = block.text.replace(" \n", "\n") if dialect.delimiter == SPACES else block.text
-    data, delimiter = text.encode(), dialect.delimiter.encode()
+    data = single_spaced(block.unix_data) if dialect.delimiter == SPACES else block.data
     if b'"' in data:
         return None
-    codes = np.frombuffer(data, np.uint8)
+    width = data[: data.find(b"\n")].count(dialect.delimiter.encode()) + 1
+    if 1 < width <= _FEW_COLUMNS and (parsed := arrow.parse(data, block.count, width, dialect, range(width))):
+        pieces = [np.array(list(parsed[0].values())).T]
+    else:
+        pieces = _as_one_column(data if dialect.delimiter == SPACES else block.unix_data, dialect)
+    # An empty row is skipped, but a row of NaN is a silent unit.
+    if not pieces or any(np.isnan(piece[np.isnan(piece[:, 0])]).all(axis=1).any() for piece in pieces):
+        return None
+    return [piece[:, skip:] for piece in pieces]
+
+
+def _as_one_column(data: bytes, dialect: Dialect) -> list[NDArray[np.float64]]:
+    """With every cell on a line of its own, rows of any length are one column to Arrow."""
+    codes, delimiter = np.frombuffer(data, np.uint8), dialect.delimiter.encode()
     marks = np.compress((codes == ord(delimiter)) | (codes == ord("\n")), codes)
     single = Dialect(SPACES if dialect.delimiter == SPACES else "\x1f", dialect.decimal)
     parsed = arrow.parse(data.replace(delimiter, b"\n"), len(marks), 1, single, [0])
     if parsed is None:
-        return None
+        return []
     values, ends = parsed[0][0], np.r_[0, np.flatnonzero(marks == ord("\n")) + 1]
-    missing = np.isnan(values)
-    if missing.any() and np.logical_and.reduceat(missing, ends[:-1]).any():
-        return None  # An empty row is skipped, but a row of NaN is a silent unit.
     widths = np.diff(ends)
     runs = np.r_[0, np.flatnonzero(np.diff(widths)) + 1, len(widths)]
-    return [values[ends[a] : ends[b]].reshape(b - a, -1)[:, skip:] for a, b in pairwise(runs)]
+    return [values[ends[a] : ends[b]].reshape(b - a, -1) for a, b in pairwise(runs)]
 
 
 def _carefully(

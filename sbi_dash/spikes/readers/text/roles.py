@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.questions import Choice, Question
 from sbi_dash.spikes.readers import vocabulary
-from sbi_dash.spikes.readers.options import Options
+from sbi_dash.spikes.readers.options import LAYOUTS, Options, layout_question
 from sbi_dash.spikes.readers.text.dialect import Dialect
 from sbi_dash.spikes.readers.text.header import Header
 from sbi_dash.spikes.wording import listed, shortened
 
 NO_UNITS = "none"
+_ONE_UNIT = Choice(NO_UNITS, "all spikes are of one unit")
 FACTS = ("observed_from_s", "observed_to_s", "bin_width_s")
 _SPIKE_FLAGS = {"spike", "spikes", "spiked", "is_spike", "fired", "count", "spike_count"}
 _MAX_COLUMNS = 200
@@ -169,7 +170,7 @@ def _unit_columns(header: Header, others: list[int], texts: list[int], first: bo
         return None
     if len(others) == 1 and others[0] in texts:
         return others
-    choices = [*_choices(header, others), Choice(NO_UNITS, "all spikes are of one unit")]
+    choices = [*_choices(header, others), _ONE_UNIT]
     raise Question("Which column says whose spike a row is?", "unit_column", choices)
 
 
@@ -184,6 +185,18 @@ def _column(header: Header, columns: list[int], name: str, option: str) -> int:
         if name.strip().lower() in (column_name(header, column).lower(), str(column + 1)):
             return column
     raise Question(f"There is no column {shortened(name)} to use.", option, _choices(header, columns))
+
+
+def other_columns(header: Header) -> list[Question]:
+    """For a table in which other columns could have been meant."""
+    columns = [column for column in range(header.width) if header.cells(column)]
+    if len(columns) < 3:
+        return [] if header.names else [layout_question("Choose another layout.", *LAYOUTS)]
+    choices = _choices(header, columns)
+    return [
+        Question("Choose another column for the times.", "time_column", choices),
+        Question("Choose another column for the units.", "unit_column", [*choices, _ONE_UNIT]),
+    ]
 
 
 def _choices(header: Header, columns: list[int]) -> list[Choice]:

@@ -23,7 +23,7 @@ from sbi_dash.spikes.readers.text.columns import read_columns
 from sbi_dash.spikes.readers.text.dialect import Dialect
 from sbi_dash.spikes.readers.text.header import Header
 from sbi_dash.spikes.readers.text.lines import TextFile
-from sbi_dash.spikes.readers.text.roles import FACTS, Roles, column_name
+from sbi_dash.spikes.readers.text.roles import FACTS, Roles, column_name, other_columns
 from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
 from sbi_dash.spikes.readers.vocabulary import time_unit_of
 from sbi_dash.spikes.wording import counted, shortened
@@ -98,11 +98,13 @@ def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Rol
     time = column_name(header, roles.time)
     how = f"a row per spike, with times in column {shortened(time)}"
     how += f" and units in column {shortened(' + '.join(titles))}" * bool(titles)
-    units = units_from((names[key], times) for key, times in found.items())
+    units = units_from(((names[key], times) for key, times in found.items()), copy=False)
     trains = Trains(labelled(units, labels), how, time_unit_of(time), unnamed=not titles)
     trains.drop_totals()
     if exported:
         _restore_export(trains, tally.facts)
+    elif not axion:
+        trains.revisable = other_columns(header)
     if roles.well is not None:
         trains.wells = {names[key]: key[-1].upper() for key in found}
     elif axion and all(map(_AXION_ELECTRODE.fullmatch, names.values())):
