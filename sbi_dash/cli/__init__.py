@@ -11,6 +11,7 @@ from sbi_dash.cli.infer import add_infer
 from sbi_dash.cli.reading import add_inspect
 from sbi_dash.cli.serve import add_serve
 from sbi_dash.cli.simulate import add_simulate
+from sbi_dash.cli.study import add_study
 from sbi_dash.cli.table import add_table
 from sbi_dash.errors import InputError
 
@@ -22,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for add in (add_serve, add_simulate, add_inspect, add_infer, add_table):
+    for add in (add_serve, add_simulate, add_inspect, add_infer, add_table, add_study):
         add(commands)
     args = parser.parse_args(arguments)
     try:

@@ -37,6 +37,11 @@ def add_model_options(parser: argparse.ArgumentParser, *, w_may_be_unknown: bool
     return group
 
 
+def add_worker_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workers", type=int, help="on this machine (default: one for each core)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the workers of this Dask scheduler")
+
+
 def model_settings(args: argparse.Namespace) -> dict[str, Any]:
     names = ("n", "w", "p", "phi", "reciprocal", *_VARIANT_NUMBERS)
     return {name: getattr(args, name) for name in names if name in args}

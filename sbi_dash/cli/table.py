@@ -11,6 +11,7 @@ from typing import Any
 import sbi_dash as sd
 from sbi_dash.cli.common import (
     add_model_options,
+    add_worker_options,
     check_destination,
     model_settings,
     progress_bar,
@@ -38,7 +39,7 @@ def add_table(commands: Any) -> None:
     build.add_argument("--graphs", type=int, help="graphs for each p")
     build.add_argument("--steps", type=whole_number, help="steps for each graph")
     build.add_argument("--seed", type=int)
-    build.add_argument("--workers", type=int, help="threads (default: one for each core)")
+    add_worker_options(build)
     build.add_argument("--out", type=Path, help=".npz file to write (default: in the cache folder)")
     build.set_defaults(run=_build)
     actions.add_parser("list", help="show the shipped and cached tables").set_defaults(run=_list)
@@ -48,21 +49,21 @@ def _build(args: argparse.Namespace) -> None:
     from sbi_dash.inference.tables.build import build_seconds, build_table
     from sbi_dash.inference.tables.catalogue import spec_for
     from sbi_dash.inference.tables.store import cache_folder
+    from sbi_dash.parallel import Workers
     from sbi_dash.spikes.binning import STEP_SECONDS
 
     changes = {
         name: value for name in ("graphs", "steps", "seed") if (value := getattr(args, name)) is not None
     }
     spec = replace(spec_for(args.kind, sd.Model(**model_settings(args)), args.rate * STEP_SECONDS), **changes)
-    if args.workers is not None and args.workers < 1:
-        raise sd.InputError("--workers must be at least 1.")
+    workers = Workers(args.workers, args.scheduler)
     if not args.out:
         cache_folder().mkdir(parents=True, exist_ok=True)
     path = args.out or cache_folder() / f"{spec.key}.npz"
     check_destination(path)
     print(f"Building {spec}: about {max(build_seconds(spec), 1):,.0f} s.", file=sys.stderr)
     with progress_bar("Building") as progress:
-        build_table(spec, progress, args.workers).save(path)
+        build_table(spec, progress, workers).save(path)
     print(path)
 
 

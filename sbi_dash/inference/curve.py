@@ -81,9 +81,12 @@ class Curve:
 
     @cached_property
     def interval(self) -> tuple[float, float]:
+        return self.interval_at(self.level)
+
+    def interval_at(self, level: float) -> tuple[float, float]:
         """From the lowest to the highest p that reaches the threshold, within the grid."""
         p, roots = self._roots
-        limit = drop(self.level) ** 0.5
+        limit = drop(level) ** 0.5
         first, last = np.flatnonzero(roots <= limit)[[0, -1]]
 
         def crossing(inside: int, outside: int) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,15 +22,22 @@ _STRETCH = 128  # The product of the intervals that end within so many steps fit
 
 
 def measure(
-    network: Network, windows: Sequence[tuple[int, int]], progress: Progress = ignore_progress
+    network: Network,
+    windows: Sequence[tuple[int, int]],
+    progress: Progress = ignore_progress,
+    watch: Callable[[Raster], Any] = lambda raster: None,
 ) -> list[TrainStatistics]:
-    """Advance the network and give all neurons' statistics in each window (start, stop) of steps."""
+    """Advance the network and give all neurons' statistics in each window (start, stop) of steps.
+
+    `watch` sees every chunk of spikes on the way.
+    """
     n, last = network.graph.n, max(stop for _, stop in windows)
     tallies = {start: _Tally(n) for start, _ in windows}  # Windows that start together share one.
     marks = [[start, *(start + block_ends(stop - start)).tolist()] for start, stop in windows]
     counts, counts_at, sums = np.zeros(n, np.int64), {}, {}
     for mark in sorted(set().union(*marks)):
         for raster in network.run_to(mark):
+            watch(raster)
             counts = counts + raster.counts
             for start in {start for start, stop in windows if start <= raster.start < stop}:
                 tallies[start].add(raster)

@@ -13,6 +13,7 @@ from sbi_dash.inference.tables.default_figures import default_figures
 from sbi_dash.inference.tables.grid import choose_grid
 from sbi_dash.inference.tables.spec import TableSpec, settings_of, simulate_graph
 from sbi_dash.inference.tables.table import Table
+from sbi_dash.parallel import Workers
 
 SMALL = TableSpec("default", settings_of(sd.Model(n=100, w=0.04)), graphs=3, steps=8000, nodes=8)
 
@@ -64,8 +65,8 @@ def test_todays_code_reproduces_a_row_of_a_default_table():
 @pytest.mark.parametrize("kind", ["paper", "default"])
 def test_the_number_of_workers_changes_nothing_and_the_file_keeps_everything(kind, tmp_path):
     spec = replace(SMALL, kind=kind)
-    one = build_table(spec, workers=1)
-    build_table(spec, workers=3).save(tmp_path / "table.npz")
+    one = build_table(spec, workers=Workers(1))
+    build_table(spec, workers=Workers(3)).save(tmp_path / "table.npz")
     three = Table.load(tmp_path / "table.npz")
     assert three.spec == spec
     np.testing.assert_equal(one.figures, three.figures)

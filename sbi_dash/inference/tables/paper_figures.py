@@ -21,22 +21,23 @@ def values_of(trains: TrainStatistics, statistic: str) -> Floats:
 
 
 def paper_figures(graphs: Sequence[TrainStatistics]) -> dict[str, Any]:
-    """For each statistic: moments and a histogram over all neurons, and each graph's own moments."""
-    figures: dict[str, Any] = {}
-    for statistic in STATISTICS:
-        by_graph = np.ma.masked_invalid([values_of(graph, statistic) for graph in graphs])
-        values = by_graph.compressed()
-        mean, variance = (values.mean(), values.var(ddof=1)) if len(values) > 1 else (np.nan, np.nan)
-        if statistic == "rate":
-            # Rates are multiples of 1/T. Spread over that width, they leave no comb in the histogram.
-            values = values + np.random.default_rng(0).uniform(-0.5, 0.5, len(values)) / graphs[0].steps
-        scores = (values - mean) / variance**0.5 if variance > 0 else []
-        figures |= {
-            f"{statistic}_mean": mean,
-            f"{statistic}_variance": variance,
-            f"{statistic}_defined": len(values),
-            f"{statistic}_histogram": np.histogram(scores, BIN_EDGES)[0].astype(np.float32),
-            f"{statistic}_graph_means": by_graph.mean(axis=1).filled(np.nan).astype(np.float32),
-            f"{statistic}_graph_variances": by_graph.var(axis=1, ddof=1).filled(np.nan).astype(np.float32),
-        }
-    return figures
+    rates, shapes = ([values_of(graph, statistic) for graph in graphs] for statistic in STATISTICS)
+    # Rates are multiples of 1/T. Spread over that width, they leave no comb in the histogram.
+    return statistic_figures("rate", rates, 1 / graphs[0].steps) | statistic_figures("shape", shapes)
+
+
+def statistic_figures(statistic: str, graphs: Sequence[Floats], blur: float = 0.0) -> dict[str, Any]:
+    """Moments and a histogram over all neurons, and each graph's own moments."""
+    by_graph = np.ma.masked_invalid(graphs)
+    values = by_graph.compressed()
+    mean, variance = (values.mean(), values.var(ddof=1)) if len(values) > 1 else (np.nan, np.nan)
+    values = values + np.random.default_rng(0).uniform(-0.5, 0.5, len(values)) * blur
+    scores = (values - mean) / variance**0.5 if variance > 0 else []
+    return {
+        f"{statistic}_mean": mean,
+        f"{statistic}_variance": variance,
+        f"{statistic}_defined": len(values),
+        f"{statistic}_histogram": np.histogram(scores, BIN_EDGES)[0].astype(np.float32),
+        f"{statistic}_graph_means": by_graph.mean(axis=1).filled(np.nan).astype(np.float32),
+        f"{statistic}_graph_variances": by_graph.var(axis=1, ddof=1).filled(np.nan).astype(np.float32),
+    }

@@ -115,8 +115,11 @@ def simulate_graph(
     spec: TableSpec, node: int, p: float, graph: int, progress: Progress = ignore_progress
 ) -> list[TrainStatistics]:
     """All neurons' statistics on one of the table's graphs, at each of its lengths."""
-    seed = (spec.seed, node, graph, _SEED_TAGS[spec.kind])
-    model = spec.model(p)
-    network = Network(model, draw_graph(model, seed, exact_density=spec.exact_density), seed)
     start = 0 if spec.kind == "paper" else warm_up_steps(spec.steps)
-    return measure(network, [(start, start + length) for length in spec.lengths.tolist()], progress)
+    windows = [(start, start + length) for length in spec.lengths.tolist()]
+    return measure(table_network(spec, node, p, graph), windows, progress)
+
+
+def table_network(spec: TableSpec, node: int, p: float, graph: int) -> Network:
+    seed, model = (spec.seed, node, graph, _SEED_TAGS[spec.kind]), spec.model(p)
+    return Network(model, draw_graph(model, seed, exact_density=spec.exact_density), seed)

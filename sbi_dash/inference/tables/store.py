@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,13 +10,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from platformdirs import user_cache_path
 
 from sbi_dash.errors import InputError
 from sbi_dash.inference.tables.build import build_table
 from sbi_dash.inference.tables.grid import NoUsableRange
 from sbi_dash.inference.tables.spec import TableSpec
 from sbi_dash.inference.tables.table import Table
+from sbi_dash.parallel.checkpoints import cache_root
 from sbi_dash.progress import Progress, ignore_progress
 
 SHIPPED_FOLDER = Path(__file__).parents[2] / "data" / "tables"
@@ -26,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("SBI_DASH_CACHE") or user_cache_path("sbi-dash")) / "tables"
+    return cache_root() / "tables"
 
 
 def stored_table(spec: TableSpec) -> Table | None:

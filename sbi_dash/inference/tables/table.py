@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
-import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +12,7 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.tables.spec import FORMAT_VERSION, TableSpec
+from sbi_dash.parallel.checkpoints import UNREADABLE, load_arrays, save_arrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,23 +35,17 @@ class Table:
         return long + share * (short - long) if share > 0 or (share < 0 and extrapolate) else long
 
     def save(self, path: Path) -> None:
-        """Write a plain .npz archive, which appears whole or not at all."""
         header = {"format_version": FORMAT_VERSION, "spec": self.spec.to_json(), "lengths": self.spec.lengths}
-        arrays: dict[str, Any] = header | {"p": self.p} | self.figures
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / "table.npz"
-            np.savez_compressed(draft, **arrays)
-            draft.replace(path)
+        save_arrays(path, header | {"p": self.p} | self.figures)
 
     @classmethod
     def load(cls, path: Path) -> Table:
         try:
-            with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
-                arrays = dict(archive)
+            arrays = load_arrays(path)
             version = int(arrays.pop("format_version"))
             if version == FORMAT_VERSION:
                 del arrays["lengths"]
                 return cls(TableSpec.from_json(str(arrays.pop("spec"))), arrays.pop("p"), arrays)
-        except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        except UNREADABLE as error:
             raise InputError(f"{path.name} is not a readable table: {error}") from None
         raise InputError(f"{path.name} has table format {version}. Upgrade sbi-dash to read it.")

@@ -1,0 +1,1 @@
+"""The paper's studies: settings in, a table of numbers out."""

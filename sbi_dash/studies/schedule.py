@@ -1,0 +1,46 @@
+"""Which networks a set of probes needs, and how long they will take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from sbi_dash.model.cost import simulation_seconds
+from sbi_dash.parallel import cores
+from sbi_dash.studies.settings import Settings
+from sbi_dash.studies.trial import TRUTHS, Probe, Task
+
+_MEASURING = 1.4  # Summing up intervals, on top of the simulation.
+_SECONDS_A_PROBE = 0.05
+_START_SECONDS = 4
+
+
+def sparse_nodes(settings: Settings) -> list[int]:
+    """Every other p, ending with the highest."""
+    return list(range(settings.points))[::-2][::-1]
+
+
+def nodes_of(probe: Probe, settings: Settings) -> list[int]:
+    return sparse_nodes(settings) if probe.sparse else list(range(settings.points))
+
+
+def graphs_of(probe: Probe, settings: Settings) -> int:
+    return max(3, settings.graphs // 5) if probe.sparse else settings.graphs
+
+
+def tasks_for(probes: Iterable[Probe], settings: Settings) -> list[Task]:
+    """Each network once, a round of graphs at a time, so that early results already span every p."""
+    wanted: dict[tuple[str, int, int], list[Probe]] = {}
+    for probe in dict.fromkeys(probes):
+        for graph in range(graphs_of(probe, settings)):
+            for node in nodes_of(probe, settings):
+                wanted.setdefault((probe.truth, node, graph), []).append(probe)
+    tasks = [Task(*network, tuple(own)) for network, own in wanted.items()]
+    return sorted(tasks, key=lambda task: task.graph)
+
+
+def seconds_for(tasks: Iterable[Task], settings: Settings) -> float:
+    """A rough estimate for this machine's cores, without the reference tables."""
+    typical = settings.model.replace(p=0.035)
+    each = {name: simulation_seconds(truth(typical), settings.steps) for name, truth in TRUTHS.items()}
+    work = sum(_MEASURING * each[task.truth] + _SECONDS_A_PROBE * len(task.probes) for task in tasks)
+    return _START_SECONDS + work / cores()
