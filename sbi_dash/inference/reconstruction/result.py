@@ -78,26 +78,27 @@ class Reconstruction:
         found = f"{counted(self.detected, 'connection')} detected among {self.pairs:,} ordered pairs"
         if not self.too_short:
             return f"{found}: a share of {wording.estimate(self.p_hat, self.interval, self.level)}."
-        cure = (
-            f"It would take about {duration(float(f'{self.seconds_needed:.2g}'))} of such activity"
-            if self.seconds_needed
-            else "Even a far longer stretch of such activity would not do"
-        )
+        times = f"about {self.seconds_needed / self.seconds:,g}" if self.seconds_needed else "over 1,000"
         return (
-            f"Too short to detect most connections, so the count is no estimate of p. {found}. "
-            f"{cure}, and there is {duration(self.seconds)}."
+            f"Too short to detect connections reliably: that would take {times} times the "
+            f"{duration(self.seconds)} observed. The {found} {'is' if self.detected == 1 else 'are'} "
+            "no estimate of p."
         )
+
+    @property
+    def power_in_words(self) -> str:
+        return "over 99%" if self.power > 0.99 else f"{self.power:.0%}"
 
     @property
     def remarks(self) -> list[str]:
         step = 1000 * self.bin_width
         return [
-            f"A connection is a brief rise in the target’s firing, {step:g} to {LONGEST_DELAY * step:g} ms after "
-            "the source’s spikes. Slow shared rate changes and zero-lag synchrony do not count.",
-            f"Chance alone gives up to {self.false_positive_rate * self.pairs:.2g} false detections on average "
-            f"({100 * self.false_positive_rate:g}% of the pairs).",
+            f"A connection is a brief rise in the target’s firing, {step:g} to {LONGEST_DELAY * step:g} ms "
+            "after the source’s spikes. Slow shared rate changes and zero-lag synchrony do not count.",
+            f"Chance alone gives up to {self.false_positive_rate * self.pairs:.2g} false detections "
+            f"on average ({100 * self.false_positive_rate:g}% of the pairs).",
             f"A connection that adds {self.strength:.2g} to the chance of a spike in the next {step:g} ms is "
-            f"detected about {self.power:.0%} of the time. The interval allows for those misses and for "
+            f"detected {self.power_in_words} of the time. The interval allows for those misses and for "
             "false detections, but not for weaker, slower or inhibitory connections.",
             "An unobserved neuron that drives two units with different delays looks like a connection.",
         ]

@@ -1,4 +1,4 @@
-"""The verdict, followed by the figures that suit it."""
+"""The verdict, followed by the figures that suit it and a second opinion."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from sbi_dash.spikes.recording import Recording
 from sbi_dash.ui.inference import summary
 from sbi_dash.ui.inference.disagreement import Disagreement
 from sbi_dash.ui.inference.estimate import Estimate
+from sbi_dash.ui.inference.second_opinion import SecondOpinion
 from sbi_dash.ui.parts import Notice, stack
 from sbi_dash.ui.visitor import Visitor
 
@@ -21,7 +22,8 @@ from sbi_dash.ui.visitor import Visitor
 class Results:
     def __init__(self, visitor: Visitor, estimate_w: Callable[[], object]) -> None:
         self._visitor, self._estimate_w, self._verdict = visitor, estimate_w, Notice(large=True)
-        self.layout = stack(self._verdict, visible=False)
+        self._views, self._second_opinion = stack(gap=0), SecondOpinion(visitor)
+        self.layout = stack(self._verdict, self._views, self._second_opinion, visible=False)
 
     @cached_property
     def _estimate(self) -> Estimate:
@@ -37,11 +39,17 @@ class Results:
         self._verdict.show(fit.headline.removeprefix(title).strip(), summary.TONES[fit.verdict], title=title)
         view = self._estimate if fit.verdict == "fits" else self._disagreement
         view.show(fit, source, units)
-        if view.layout not in self.layout.objects:
-            self.layout.append(view.layout)
-        for part in self.layout.objects[1:]:
+        if view.layout not in self._views.objects:
+            self._views.append(view.layout)
+        for part in self._views.objects:
             part.visible = part is view.layout
         self.layout.param.update(visible=True, css_classes=[])
+        self._second_opinion.show(fit, source)
+
+    def withdraw(self, *, hide: bool) -> None:
+        """Hide or grey out a result that no longer answers the question."""
+        self._second_opinion.stop()
+        self.layout.param.update({"visible": False} if hide else {"css_classes": ["outdated"]})
 
     def __panel__(self) -> pn.Column:
         return self.layout

@@ -116,7 +116,8 @@ class InferenceTab(Tab):
             return
         self._gate.clear()
         self._prompt.show(text)
-        self._confirm.visible, self._waiting.visible, self._results.layout.visible = confirm, True, False
+        self._confirm.visible, self._waiting.visible = confirm, True
+        self._results.withdraw(hide=True)
 
     def _measure(self, source: Run | Recording) -> None:
         def work(progress: Progress) -> Measured:
@@ -132,7 +133,7 @@ class InferenceTab(Tab):
 
         seconds = simulation_seconds(source.model, source.steps) if isinstance(source, Run) else 0
         self._gate.clear()
-        self._results.layout.css_classes = ["outdated"]
+        self._results.withdraw(hide=False)
         self._measuring.start(work, done, seconds=seconds)
         self._prompt.show("")
         self._confirm.visible, self._waiting.visible = (
@@ -159,7 +160,7 @@ class InferenceTab(Tab):
             if fit:
                 show(fit)
             else:
-                self._results.layout.visible = False
+                self._results.withdraw(hide=True)
                 self._gate.start(partial(_complete, question), show, seconds)
 
         self._measuring.drop()
