@@ -9,6 +9,7 @@ from bokeh.models import ColumnDataSource, HoverTool
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.fit import Fit
 from sbi_dash.plots.axes import fit_log_axis, log_figure
+from sbi_dash.plots.numbers import decoration
 from sbi_dash.plots.style import BLUE, FONT, ORANGE, no_data, set_range
 from sbi_dash.spikes.statistics import TrainStatistics
 from sbi_dash.spikes.wording import shortened
@@ -51,9 +52,10 @@ class RegularityChart:
         dots = plot.scatter(
             source=self._data, color=ORANGE, marker="diamond", size=9, alpha=0.8, legend_label="Data"
         )
-        plot.text(
+        names = plot.text(
             source=self._named, text_font=value(FONT), text_font_size="11px", text_color=ORANGE, x_offset=5
         )
+        decoration(names)
         plot.legend.location = "center_left"
         tips = [("Unit", "@unit"), ("Rate", "@x{0.00} Hz"), ("CV", "@y{0.000}")]
         plot.add_tools(HoverTool(renderers=[dots], tooltips=tips, limit=1))

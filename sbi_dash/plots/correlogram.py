@@ -63,8 +63,12 @@ class CorrelogramChart:
         self._bars = ColumnDataSource(no_data("left right top"), name=name)
         self._chance = ColumnDataSource(no_data("y"))
         # Not `varea_step`, which hangs the browser when it has no data.
-        plot.quad(source=self._bars, bottom=0, fill_color=colour, fill_alpha=0.7, line_color=None)
-        plot.hspan("y", source=self._chance, line_color=GREY, line_dash="dashed", line_width=1.5)
+        plot.quad(
+            source=self._bars, bottom=0, fill_color=colour, fill_alpha=0.7, line_color=None, name="Observed"
+        )
+        plot.hspan(
+            "y", source=self._chance, line_color=GREY, line_dash="dashed", line_width=1.5, name="Chance"
+        )
 
     def show(self, shown: Correlogram) -> None:
         left, right = 1000 * (shown.lags - shown.bar / 2), 1000 * (shown.lags + shown.bar / 2)

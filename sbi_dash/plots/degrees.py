@@ -6,6 +6,7 @@ import numpy as np
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
 from sbi_dash.model.run import Run
+from sbi_dash.plots.numbers import Columns, decoration, give_numbers
 from sbi_dash.plots.raster import whole_number_ticker
 from sbi_dash.plots.style import BLUE, ORANGE, new_figure, no_data, set_range
 from sbi_dash.spikes.binning import STEP_SECONDS
@@ -26,9 +27,14 @@ class DegreeChart:
         self._marked = ColumnDataSource(no_data("x y"))
         self.dots = plot.scatter(source=self.points, color=BLUE, line_color=None)
         self.dots.nonselection_glyph = None
-        plot.scatter(source=self._marked, size=11, color=ORANGE, line_color="white")
+        decoration(plot.scatter(source=self._marked, size=11, color=ORANGE, line_color="white"))
+        give_numbers(self.dots, self._numbers)
         tips = [("Neuron", "$index"), ("Inputs", "@x"), ("Rate", "@y{0.0} Hz")]
         plot.add_tools(HoverTool(renderers=[self.dots], tooltips=tips, limit=1))
+
+    def _numbers(self) -> Columns:
+        x, y = self.points.data["x"], self.points.data["y"]
+        return {"Series": "Neuron", "Neuron": np.arange(len(x)), "In-degree (inputs)": x, "Rate (Hz)": y}
 
     def show(self, run: Run, neuron: int) -> str:
         """Draw, and say what was drawn."""

@@ -6,6 +6,7 @@ import numpy as np
 from bokeh.models import ColumnDataSource, LinearColorMapper, Range1d
 
 from sbi_dash.model.graph import Graph
+from sbi_dash.plots.numbers import Columns, decoration, give_numbers
 from sbi_dash.plots.style import BLUE, FONT, GREEN, GREY, ORANGE, new_figure, no_data, set_range
 
 MAX_NODES = 24
@@ -15,6 +16,10 @@ _BLOCK = 100
 def _ring(n: int) -> np.ndarray:
     """Places on the unit circle as complex numbers, clockwise from the top."""
     return 1j * np.exp(-2j * np.pi * np.arange(n) / n)
+
+
+def _connections(sources: np.ndarray, targets: np.ndarray) -> Columns:
+    return {"Series": "Connection", "From neuron": sources, "To neuron": targets}
 
 
 class NodeChart:
@@ -28,12 +33,16 @@ class NodeChart:
         plot.circle(source=self._nodes, radius="radius", color="colour")
         font = {"text_font": {"value": FONT}, "text_font_size": "11px", "text_font_style": "bold"}
         plot.text(source=self._nodes, color="white", text_align="center", text_baseline="middle", **font)
+        self._connections: Columns = {}
+        decoration(*plot.renderers)
+        give_numbers(plot.renderers[0], lambda: self._connections)
 
     def show(self, graph: Graph, neuron: int) -> str:
         """Draw, and say what was drawn."""
         places, radius = _ring(graph.n), min(0.15, 2.6 / graph.n)
         matrix = graph.matrix()
         sources, targets = np.nonzero(matrix)
+        self._connections = _connections(sources, targets)
         along = (places[targets] - places[sources]) / np.abs(places[targets] - places[sources])
         aside = 0.03j * along * matrix[targets, sources]  # Part the two arrows of a reciprocal pair.
         tails, tips = places[sources] + radius * along + aside, places[targets] - radius * along + aside
@@ -63,7 +72,8 @@ class MatrixChart:
         plot.grid.visible = False
         self._image = ColumnDataSource(no_data("image x y dw dh"), name="matrix")
         colours = LinearColorMapper(palette=[f"{BLUE}0d", BLUE, f"{ORANGE}55", GREEN], low=0, high=4)
-        plot.image(source=self._image, color_mapper=colours)
+        self._connections: Columns = {}
+        give_numbers(plot.image(source=self._image, color_mapper=colours), lambda: self._connections)
 
     def show(self, graph: Graph, neuron: int) -> str:
         """Draw the block that holds the neuron, as averaging all of a random graph gives a flat colour."""
@@ -71,6 +81,7 @@ class MatrixChart:
         first = min(neuron - neuron % size, graph.n - size)
         block = slice(first, first + size)
         cells = graph.matrix(block)[:, block].astype(np.uint8)
+        self._connections = _connections(*(first + neurons for neurons in np.nonzero(cells)))
         cells[:, neuron - first] += 2
         corner = first - 0.5
         self._image.data = {"image": [cells], "x": [corner], "y": [corner], "dw": [size], "dh": [size]}

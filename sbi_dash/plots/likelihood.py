@@ -7,6 +7,7 @@ from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
 from sbi_dash.inference.curve import Curve, drop
 from sbi_dash.inference.fit import Fit
+from sbi_dash.plots.numbers import give_numbers
 from sbi_dash.plots.style import BLUE, GREY, ORANGE, new_figure, no_data, set_range
 
 P_LABEL = "Connection probability p"
@@ -24,8 +25,9 @@ class CurveChart:
         self._band = ColumnDataSource(no_data("x y1 y2"), name="band")
         self._threshold, self._best = ColumnDataSource(no_data("y")), ColumnDataSource(no_data("x y"))
         self._truth = ColumnDataSource(no_data("x"), name="truth")
-        self._line = plot.line(source=self._curve, line_width=2.5)
-        plot.varea(source=self._band, color=BLUE, alpha=0.16, legend_label="Interval")
+        self._line = plot.line(source=self._curve, line_width=2.5, name="Log-likelihood")
+        band = plot.varea(source=self._band, color=BLUE, alpha=0.16, legend_label="Interval")
+        give_numbers(band, lambda: {P_LABEL: np.r_[self._band.data["x"][:1], self._band.data["x"][-1:]]})
         plot.scatter(source=self._best, color=BLUE, size=9, legend_label="Estimate p̂")
         plot.hspan(source=self._threshold, color=GREY, line_dash="dashed", legend_label="Threshold")
         plot.vspan(source=self._truth, color=ORANGE, line_width=2, legend_label="True p")

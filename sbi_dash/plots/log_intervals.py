@@ -62,7 +62,9 @@ class LogIntervalChart:
             BoxAnnotation(right=1000 * REFRACTORY_SECONDS, fill_color=GREY, fill_alpha=0.2, line_color=None)
         )
         self._bars = ColumnDataSource(no_data("left right top"), name="log intervals")
-        plot.quad(source=self._bars, bottom=0, fill_color=ORANGE, fill_alpha=0.7, line_color=None)
+        plot.quad(
+            source=self._bars, bottom=0, fill_color=ORANGE, fill_alpha=0.7, line_color=None, name="Observed"
+        )
 
     def show(self, shown: LogIntervals) -> None:
         edges = 1000 * shown.edges

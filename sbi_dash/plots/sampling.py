@@ -7,6 +7,7 @@ from bokeh.core.properties import value
 from bokeh.models import ColumnDataSource, HoverTool, Range1d
 
 from sbi_dash.inference.fit import Fit
+from sbi_dash.plots.numbers import Columns, give_numbers
 from sbi_dash.plots.style import BLUE, FONT, GREY, ORANGE, new_figure, no_data, set_range
 from sbi_dash.spikes.wording import counted
 
@@ -16,13 +17,18 @@ class SamplingChart:
         self.figure = plot = new_figure("", "", height=height, x_range=Range1d(), y_range=Range1d())
         self._densities = ColumnDataSource(no_data("xs ys x y text colour"), name="densities")
         self._observed = ColumnDataSource(no_data("x y unit"), name="observed")
-        plot.patches(source=self._densities, color="colour", fill_alpha=0.12, line_width=1.5)
+        plot.patches(source=self._densities, color="colour", fill_alpha=0.12, line_width=1.5, name="Expected")
         type_face = {"text_font": value(FONT), "text_font_size": "11px", "text_align": "center"}
         plot.text(source=self._densities, text_color="colour", y_offset=-3, **type_face)
         rug = plot.scatter(
             source=self._observed, marker="dash", angle=np.pi / 2, size=16, color=ORANGE, line_width=1.5
         )
+        give_numbers(rug, self._observed_numbers)
         plot.add_tools(HoverTool(renderers=[rug], tooltips=[("Unit", "@unit"), ("Value", "@x")], limit=1))
+
+    def _observed_numbers(self) -> Columns:
+        observed = self._observed.data
+        return {"Series": "Observed", self.figure.xaxis.axis_label: observed["x"], "Unit": observed["unit"]}
 
     def show(self, fit: Fit) -> str:
         """Draw, and say what was drawn."""

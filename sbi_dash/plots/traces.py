@@ -10,6 +10,7 @@ from bokeh.models.annotations import Label
 from numpy.typing import NDArray
 
 from sbi_dash.model.run import Run
+from sbi_dash.plots.numbers import Columns, decoration, give_numbers
 from sbi_dash.plots.raster import time_figure
 from sbi_dash.plots.run_source import replayable_steps, steps_in
 from sbi_dash.plots.screen import Window, time_span
@@ -67,13 +68,15 @@ class TraceChart:
         plot.yaxis.ticker = plot.ygrid.ticker = FixedTicker(ticks=[])
         self._lines = ColumnDataSource(no_data("xs ys colour"), name="potentials")
         self._spikes = ColumnDataSource(no_data("x y colour"))
-        plot.multi_line(source=self._lines, color="colour", line_width=1.3)
-        plot.scatter(source=self._spikes, color="colour", size=4, line_color=None)
+        self._traces: Traces | None = None
+        lines = plot.multi_line(source=self._lines, color="colour", line_width=1.3, name="Potential")
+        give_numbers(lines, self._numbers)
+        decoration(plot.scatter(source=self._spikes, color="colour", size=4, line_color=None))
         self._hint = Label(x=12, y=height // 2, x_units="screen", y_units="screen")
         plot.add_layout(self._hint)
 
     def show(self, traces: Traces) -> None:
-        steps, count = traces.potentials.shape
+        self._traces, (steps, count) = traces, traces.potentials.shape
         floors = -np.arange(count, dtype=np.float32)
         heights = np.r_[_OWN_HEIGHT, np.ones(count - 1)] - 0.22
         colours = np.array([ORANGE] + [GREEN] * (count - 1))
@@ -94,3 +97,15 @@ class TraceChart:
         axis = self.figure.yaxis[0]
         axis.ticker.ticks = floors.tolist()
         axis.major_label_overrides = {-row: str(neuron) for row, neuron in enumerate(traces.neurons)}
+
+    def _numbers(self) -> Columns:
+        """True potentials, where the figure stacks and scales them."""
+        if (traces := self._traces) is None:
+            return {}
+        rows, steps = np.indices(traces.potentials.T.shape).reshape(2, -1)
+        return {
+            "Neuron": np.array(traces.neurons)[rows],
+            "Time (s)": (traces.start + steps) * STEP_SECONDS,
+            "Potential V": traces.potentials.T.ravel(),
+            "Spike": traces.spikes.T.ravel().astype(int),
+        }

@@ -8,7 +8,8 @@ import panel as pn
 import param
 
 from sbi_dash.model.parameters import Model
-from sbi_dash.ui.parts import Caption, stack
+from sbi_dash.ui.choice import Choice
+from sbi_dash.ui.parts import stack
 from sbi_dash.ui.slider import Slider
 
 
@@ -30,10 +31,9 @@ def variant_fold(model: Model) -> pn.Card:
         Slider(settings.v0, (0, 1)),
         Slider(settings.baseline, (0, 0.1), step=0.001),
         Slider(settings.decay, (0, 1)),
-        pn.widgets.Select.from_param(settings.phi, sizing_mode="stretch_width", margin=0),
+        Choice(settings.phi),
         sigmoid,
-        pn.widgets.Checkbox.from_param(settings.reciprocal, margin=0),
-        Caption(text=settings.reciprocal.doc),
+        Choice(settings.reciprocal),
         collapsed=True,
         css_classes=["fold"],
         header_css_classes=["fold-head"],

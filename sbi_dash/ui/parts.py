@@ -11,6 +11,8 @@ from typing import Any, Literal, NamedTuple
 
 import panel as pn
 
+from sbi_dash.ui.figure_downloads import add_download_button
+
 Tone = Literal["info", "success", "warning", "error"]
 
 # Not `visible`: in Panel 1.9, showing an HTML pane that is not yet drawn breaks off the page's update.
@@ -50,7 +52,11 @@ def side_by_side(*cards: Card, min_width: int = 300) -> pn.Row:
 
 
 def figure_pane(figure: Any) -> pn.pane.Bokeh:
-    return pn.pane.Bokeh(figure, sizing_mode="stretch_width", margin=0)
+    """Its figure, and any that replaces it, can be downloaded. See plots/numbers.py for the CSV."""
+    add_download_button(figure)
+    pane = pn.pane.Bokeh(figure, sizing_mode="stretch_width", margin=0)
+    pane.param.watch(lambda event: add_download_button(event.new), "object")
+    return pane
 
 
 class Caption:
@@ -79,8 +85,9 @@ class Card:
         head = [self.caption, *tools]
         if tools:
             pane = self.caption.__panel__()
-            pane.styles = pane.styles | {"flex": "1 1 auto"}
-        self._head = pn.Row(*head, sizing_mode="stretch_width", styles={"gap": "8px"}) if tools else head[0]
+            pane.styles = pane.styles | {"flex": "1 1 150px"}
+        wrapping = {"gap": "4px 8px", "flex-wrap": "wrap"}
+        self._head = pn.Row(*head, sizing_mode="stretch_width", styles=wrapping) if tools else head[0]
         self.layout = pn.Column(
             self._head, *content, css_classes=["surface"], sizing_mode="stretch_width", margin=0
         )

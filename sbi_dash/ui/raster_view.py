@@ -16,9 +16,12 @@ from sbi_dash.ui.parts import Card, Notice, figure_pane
 from sbi_dash.ui.visitor import Visitor
 
 _ZOOMS = {"Time −": (3, 1), "Time +": (1 / 3, 1), "Rows −": (1, 2), "Rows +": (1, 0.5)}
+_PANS = {"Earlier": -0.5, "Later": 0.5}
 _HELP = {
     "Everything": "Show all the time and every row",
     "Close-up": "Show single spikes",
+    "Earlier": "Move back by half of the view (or drag the plot)",
+    "Later": "Move on by half of the view (or drag the plot)",
     "Time −": "Show more time (or Ctrl + scroll on the plot)",
     "Time +": "Show less time (or Ctrl + scroll on the plot)",
     "Rows −": "Show more rows",
@@ -79,6 +82,10 @@ class RasterView(param.Parameterized):
             time, rows = _ZOOMS[label]
             time = max(time, self.chart.time.min_interval / (self.window.stop - self.window.start))
             self.move_to(self.window.zoomed(time, rows))
+        elif label in _PANS:
+            start, stop, low, high = self.window
+            shift = _PANS[label] * (stop - start)
+            self.move_to(Window(start + shift, stop + shift, low, high))
         else:
             self.move_to(self.source.whole if label == "Everything" else self.source.close_up())
 

@@ -12,6 +12,7 @@ from bokeh.document import Document
 
 from sbi_dash.plots.style import DARK, LIGHT, bokeh_theme
 from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.figure_downloads import FigureDownloads
 from sbi_dash.ui.job_bar import JobBar
 from sbi_dash.ui.link_bar import CopyLink, link_problems
 from sbi_dash.ui.link_format import choose
@@ -33,6 +34,15 @@ TABS = {
 }
 """Named rather than imported, so that the page paints before Numba and SciPy have loaded."""
 
+_HELP = {
+    "Simulate": "Run a network and watch it spike",
+    "Data": "Load a recording, and choose its units and time",
+    "Inference": "Check the model and estimate p",
+    "Plan": "Find how many neurons to record, and for how long",
+    "Studies": "See how well the methods do over many simulations",
+    "Learn": "A guided lesson on simulation-based inference",
+}
+
 _imported: dict[str, type[Tab]] = {}
 
 
@@ -52,8 +62,15 @@ def create_page() -> pn.Template:
     switch.param.watch(lambda event: visitor.schedule(partial(apply_theme, event.new)), "dark")
     apply_theme(switch.dark)
 
-    roots = {"tabs": shell.buttons, "status": JobBar(visitor.simulation), "theme": switch}
-    roots |= {"link": CopyLink(visitor.link), "sidebar": shell.sidebar, "main": shell.main}
+    roots = {
+        "tabs": shell.buttons,
+        "status": JobBar(visitor.simulation, css_classes=["floating"]),
+        "link": CopyLink(visitor.link),
+        "theme": switch,
+        "sidebar": shell.sidebar,
+        "main": shell.main,
+        "downloads": FigureDownloads(document, visitor.job("Writing the numbers")),
+    }
     page = pn.Template(asset("page.html"), items=roots)
     page.add_variable("page_css", page_css())
     page.add_variable("logo", "data:image/svg+xml," + quote(asset("logo.svg")))
@@ -70,9 +87,8 @@ class Shell:
         self._network = NetworkControls(visitor).__panel__()
         self._own_controls = stack(gap=10, visible=False)
         self._placeholder = Waiting()
-        self.buttons = Buttons(
-            "Tabs", dict.fromkeys(TABS, ""), lambda title: visitor.param.update(tab=title), look="tabs"
-        )
+        helps = {title: _HELP.get(title, "") for title in TABS}
+        self.buttons = Buttons("Tabs", helps, lambda title: visitor.param.update(tab=title), look="tabs")
         self.sidebar = stack(self._own_controls, self._network)
         self.main = stack(link_problems(visitor.link), self._placeholder, gap=0)
         visitor.link.bind("tab", visitor, "tab", check=lambda title: choose(title, list(TABS)))

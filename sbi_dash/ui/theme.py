@@ -28,7 +28,7 @@ def page_css() -> str:
     def variables(palette: Palette) -> str:
         return "".join(f"--{name}: {colour};" for name, colour in asdict(palette).items())
 
-    light = f":root {{ color-scheme: light; --font: {FONT}; {variables(LIGHT)} }}"
+    light = f":root, .paper {{ color-scheme: light; --font: {FONT}; {variables(LIGHT)} }}"
     dark = f":root[data-theme=dark] {{ color-scheme: dark; {variables(DARK)} }}"
     return "\n".join([light, dark, asset("page.css")])
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Any
 
-import panel as pn
 import param
 
 from sbi_dash.errors import InputError
 from sbi_dash.inference.methods import DEFAULT, METHODS
 from sbi_dash.model.parameters import MAX_NEURONS, Model
 from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.choice import Choice
 from sbi_dash.ui.link_format import ASSUMED
 from sbi_dash.ui.link_recording import EXAMPLE_KEYS
 from sbi_dash.ui.loading.drop_zone import DropZone
@@ -36,7 +36,13 @@ class Choices(param.Parameterized):
         doc="How many are drawn at random. All of them, if there are fewer.",
     )
     draw = param.Integer(0, bounds=(0, None), doc="Seeds the choice of neurons.")
-    method: Any = param.Selector(objects={label: name for name, label in METHODS.items()}, label="Method")
+    method: Any = param.Selector(
+        objects={label: name for name, label in METHODS.items()},
+        label="Method",
+        doc="Which statistic of each unit is compared with simulations, and how. "
+        "The paper’s methods treat the units as independent; the "
+        "default allows for the graph that they share.",
+    )
     level = level_parameter()
     unknown_w = param.Boolean(False)
     confirmed = param.Boolean(False, doc="The visitor has accepted `assumed` for the loaded recording.")
@@ -100,7 +106,7 @@ def sidebar(visitor: Visitor, choices: Choices) -> list[Any]:
         upload,
         Slider(choices.param.s, (1, 1000), log=True),
         redraw,
-        pn.widgets.Select.from_param(choices.param.method, sizing_mode="stretch_width", margin=0),
+        Choice(choices.param.method),
         Slider(choices.param.level, (0.5, 0.99)),
         weight,
         assumptions,

@@ -10,7 +10,7 @@ from sbi_dash.inference.question import seconds_to_build
 from sbi_dash.plots.widths import width_figure
 from sbi_dash.progress import Progress
 from sbi_dash.ui.model_controls import level_parameter
-from sbi_dash.ui.parts import Card, Notice, Tiles, figure_pane, heading, side_by_side, stack
+from sbi_dash.ui.parts import Card, Notice, Tiles, Waiting, figure_pane, heading, side_by_side, stack
 from sbi_dash.ui.plan.forecast import Forecast, forecast_of
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.tab import Tab
@@ -43,7 +43,9 @@ class PlanTab(Tab):
             ),
             visible=False,
         )
+        self._waiting = Waiting()
         job.param.watch(lambda _: self._results.param.update(visible=False), "error")
+        job.param.watch(lambda _: self._show_waiting(job.running), "running")
         self.sidebar = [
             heading("Wanted"),
             Slider(self.param.precision, (0.5, 50), log=True),
@@ -55,7 +57,10 @@ class PlanTab(Tab):
         self.follow(self._refresh, self, "precision", "level")
 
     def __panel__(self) -> pn.Column:
-        return stack(self._gate, self._results)
+        return stack(self._gate, self._waiting, self._results)
+
+    def _show_waiting(self, running: bool) -> None:
+        self._waiting.show("Working out the plan…" if running and not self._results.visible else "")
 
     def _refresh(self) -> None:
         model, steps, level, precision = self.visitor.model, self.visitor.steps, self.level, self.precision

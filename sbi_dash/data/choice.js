@@ -1,0 +1,26 @@
+// The browser's half of ui/choice.py.
+export function render({ model }) {
+  const root = document.createElement("div");
+  const listed = model.options.length > 0;
+  root.className = "field";
+  root.innerHTML = `
+    <label for="input"></label>
+    <button type="button" aria-expanded="false">?</button>
+    <${listed ? "select" : 'input type="checkbox"'} id="input" aria-describedby="help">${listed ? "</select>" : ""}
+    <p id="help" hidden></p>`;
+  const [label, ask, input, help] = root.children;
+  label.textContent = model.label;
+  help.textContent = ask.title = model.help;
+  ask.ariaLabel = `Help on ${model.label}`;
+  ask.onclick = () => {
+    help.hidden = !help.hidden;
+    ask.ariaExpanded = String(!help.hidden);
+  };
+  input.append(...model.options.map((option) => new Option(option)));
+  const state = listed ? "selectedIndex" : "checked";
+  const follow = () => (input[state] = model.index);
+  input.onchange = () => model.send_msg(Number(input[state]));
+  model.on("index", follow);
+  follow();
+  return root;
+}
