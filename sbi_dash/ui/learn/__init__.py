@@ -1,0 +1,1 @@
+"""The Learn tab: a lesson in eight steps."""
