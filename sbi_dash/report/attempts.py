@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sbi_dash.inference import wording
-from sbi_dash.inference.methods import METHODS
 from sbi_dash.report.analysis import Analysis
 from sbi_dash.report.blocks import Block, Grid
 from sbi_dash.spikes.recording import Recording
@@ -32,8 +31,8 @@ class Attempt:
             observed_time(recording),
             f"{1000 * recording.bin_width:g} ms",
             wording.assumptions(asked.model, asked.w_known),
-            f"{METHODS[asked.method]}, {100 * asked.level:g}%",
-            wording.VERDICTS[fit.verdict],
+            f"{asked.method}, {100 * asked.level:g}%",
+            fit.verdict.replace("-", " "),
         )
         options = analysis.origin.options if analysis.origin else {}
         answers = (f"{key.replace('_', ' ')} {options[key]}" for key in sorted(options) if key != "bin_width")

@@ -40,7 +40,7 @@ def _simulating(run: Any) -> list[str]:
     model = run.model
     return [
         _call("model = sd.Model", n=model.n, w=model.w, p=model.p, **model.variant()),
-        _call("run = sd.simulate", "model", f"steps={run.steps:_}", seed=run.seed),
+        _call("run = sd.simulate", "model", f"steps={run.steps:_}", seed=run.seed, record=0),
     ]
 
 

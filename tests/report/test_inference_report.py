@@ -97,9 +97,9 @@ def test_other_settings_are_listed_with_verdicts_but_no_estimates(parse, fitting
     tries = [Analysis(sd.infer(recording), recording) for recording in recordings]
     page = parse(inference_report(tries[-1], [Attempt.of(tried) for tried in tries], code=False))
     first, second, last = (row for row in page.rows if "n = 1,000 and w = 0.01" in row)
-    assert (first[1], first[-1]) == ("All 20", "The model fits")
+    assert (first[1], first[-1]) == ("All 20", "fits")
     assert second[1:3] == [f"19 of 20: without {fitting.names[0]}", "2 to 20 s"]
-    assert (last[3], last[-1]) == ("4 ms", "The model is rejected")
+    assert (last[3], last[-1]) == ("4 ms", "rejected")
     assert "We also tried 2 other settings" in page.text
     assert not AN_ESTIMATE.search(page.text)
 

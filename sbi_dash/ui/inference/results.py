@@ -7,23 +7,31 @@ from functools import cached_property
 
 import panel as pn
 
-from sbi_dash.inference import wording
 from sbi_dash.inference.fit import Fit
 from sbi_dash.model.run import Run
+from sbi_dash.report import summary
 from sbi_dash.spikes.recording import Recording
-from sbi_dash.ui.inference import summary
 from sbi_dash.ui.inference.disagreement import Disagreement
 from sbi_dash.ui.inference.estimate import Estimate
 from sbi_dash.ui.inference.second_opinion import SecondOpinion
-from sbi_dash.ui.parts import Notice, stack
+from sbi_dash.ui.inference.take_away import TakeAway
+from sbi_dash.ui.parts import html_pane, stack
 from sbi_dash.ui.visitor import Visitor
 
 
 class Results:
     def __init__(self, visitor: Visitor, estimate_w: Callable[[], object]) -> None:
-        self._visitor, self._estimate_w, self._verdict = visitor, estimate_w, Notice(large=True)
+        self._visitor, self._estimate_w, self._take_away = visitor, estimate_w, TakeAway(visitor)
+        self._verdict = html_pane(css_classes=["large"], styles={"flex": "1 1 400px"})
+        head = pn.Row(
+            self._verdict,
+            self._take_away.buttons,
+            sizing_mode="stretch_width",
+            margin=0,
+            styles={"gap": "8px 12px", "flex-wrap": "wrap"},
+        )
         self._views, self._second_opinion = stack(gap=0), SecondOpinion(visitor)
-        self.layout = stack(self._verdict, self._views, self._second_opinion, visible=False)
+        self.layout = stack(head, self._take_away.problem, self._views, self._second_opinion, visible=False)
 
     @cached_property
     def _estimate(self) -> Estimate:
@@ -35,8 +43,8 @@ class Results:
 
     def show(self, fit: Fit, *, source: Run | Recording, units: int) -> None:
         """`units` is how many the source has, of which the fit may use fewer."""
-        title = wording.VERDICTS[fit.verdict] + ":"
-        self._verdict.show(fit.headline.removeprefix(title).strip(), summary.TONES[fit.verdict], title=title)
+        self._verdict.object = summary.verdict(fit).html()
+        self._take_away.offer(fit, source)
         view = self._estimate if fit.verdict == "fits" else self._disagreement
         view.show(fit, source, units)
         if view.layout not in self._views.objects:

@@ -1,0 +1,120 @@
+"""The report and the code of the result on screen, and the record of what was tried before it."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import panel as pn
+import param
+
+from sbi_dash.inference.fit import Fit
+from sbi_dash.model.examples import EXAMPLES
+from sbi_dash.model.run import Run
+from sbi_dash.report.analysis import Analysis, Origin
+from sbi_dash.report.attempts import Attempt
+from sbi_dash.report.inference import inference_report
+from sbi_dash.report.snippets import inference_code
+from sbi_dash.spikes.recording import Recording
+from sbi_dash.ui.jobs import HEAVY_SECONDS, Job
+from sbi_dash.ui.loading.dataset import Dataset
+from sbi_dash.ui.loading.late_component import LateComponent
+from sbi_dash.ui.loading.loader import loader_of
+from sbi_dash.ui.parts import Notice
+from sbi_dash.ui.show_code import ShowCode
+from sbi_dash.ui.theme import asset
+from sbi_dash.ui.visitor import Visitor
+
+_QUICK_SPIKES = 2e6
+
+
+class ReportButton(LateComponent):
+    """A report is a few megabytes, so it travels as one message."""
+
+    busy = param.Boolean(False)
+
+    _esm = asset("report-button.js")
+
+    def __init__(self, job: Job, on_click: Callable[[], Any]) -> None:
+        super().__init__(margin=0)
+        self._on_click = on_click
+        job.param.watch(lambda event: self.param.update(busy=event.new), "running")
+
+    def _handle_msg(self, data: Any) -> None:
+        if not self.busy:
+            self._on_click()
+
+    def save(self, title: str, html: bytes) -> None:
+        stem = re.sub(r"\W+", "-", title).strip("-")
+        self._send_msg({"html": html, "name": f"{stem}-report.html"})
+
+
+class TakeAway:
+    def __init__(self, visitor: Visitor) -> None:
+        self._visitor, self._loader = visitor, loader_of(visitor)
+        self._job = visitor.job("Writing the report")
+        self._shown: tuple[Analysis, Dataset | None] | None = None
+        self._tried: dict[Attempt, None] = {}  # A set that keeps its order.
+        self._button, self.problem = ReportButton(self._job, self._write_report), Notice()
+        self.buttons = pn.Row(
+            self._button, ShowCode(visitor, self._code), margin=0, align="center", styles={"gap": "4px"}
+        )
+        self._job.param.watch(lambda event: self.problem.show(event.new, "error"), "error")
+        self._loader.param.watch(self._start_afresh, "dataset")
+
+    def offer(self, fit: Fit, source: Run | Recording) -> None:
+        """Call this with each result that is shown."""
+        # A result may arrive in a hidden tab after the data have changed.
+        dataset = self._loader.dataset if source is self._visitor.recording else None
+        origin = _origin(dataset, fit.question.data.bin_width) if dataset else None
+        analysis = Analysis(fit, source, origin)
+        self._shown = (analysis, dataset)
+        self.buttons.visible = bool(origin) or isinstance(source, Run)
+        if origin:
+            self._tried[Attempt.of(analysis)] = None
+
+    def _start_afresh(self, event: Any) -> None:
+        """Another reading of the same files, such as another well, is one more try and no new upload."""
+        old, new = event.old and event.old.draft, event.new.draft
+        if not (old and (old.paths == new.paths if new.paths else old.spikes is new.spikes)):
+            self._tried = {}
+
+    def _code(self) -> str:
+        assert self._shown
+        return inference_code(_completed(*self._shown))
+
+    def _write_report(self) -> None:
+        if self._shown is None:
+            return
+        analysis, dataset = self._shown
+        tried = list(self._tried) if dataset else None
+        slow = analysis.fit.question.data.statistics.counts.sum() > _QUICK_SPIKES
+        self._job.start(
+            lambda _: inference_report(_completed(analysis, dataset), tried),
+            lambda html: self._button.save(analysis.title, html),
+            seconds=2 * HEAVY_SECONDS * slow,
+        )
+
+
+def _origin(dataset: Dataset, bin_width: float) -> Origin:
+    draft = dataset.draft
+    options = draft.answers | ({} if bin_width == dataset.recording.bin_width else {"bin_width": bin_width})
+    if not draft.paths:
+        assert draft.spikes
+        names = {example.file_name: name for name, example in EXAMPLES.items()}
+        return Origin(dataset.title, dataset.recording, {}, options, names[draft.spikes.parts[0].source])
+    # Each upload has its own folder in the temporary one.
+    files = {"/".join(path.relative_to(Path(tempfile.gettempdir())).parts[1:]): path for path in draft.paths}
+    return Origin(dataset.title, dataset.recording, files, options)
+
+
+def _completed(analysis: Analysis, dataset: Dataset | None) -> Analysis:
+    """The times of a 0/1 matrix move with the bin width. Too slow to work out for every result."""
+    if not (dataset and analysis.origin and dataset.holds_bins):
+        return analysis
+    as_read = dataset.draft.recording(analysis.fit.question.data.bin_width)
+    return replace(analysis, origin=replace(analysis.origin, as_read=as_read))
