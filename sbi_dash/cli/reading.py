@@ -35,7 +35,11 @@ _HEADINGS = {
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="spike files, a folder or a zip archive")
     add = parser.add_argument_group("reading the recording").add_argument
-    add("--time-unit", choices=["s", "ms", "us", "samples"], help="needed unless the file states it")
+    add(
+        "--time-unit",
+        choices=["min", "s", "ms", "us", "ns", "samples"],
+        help="needed unless the file states it",
+    )
     add("--sampling-rate", type=float, metavar="HZ", help="for times in samples")
     add("--well", metavar="NAME", help="which well of a multiwell plate")
     add("--start", type=float, metavar="S", help="when the observation starts, in seconds")
@@ -55,7 +59,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add(
         "--layout",
         metavar="NAME",
-        help="unit-time, time-unit, [named-|raster-]rows or [named-|raster-]columns",
+        help="how a table is arranged; the question lists the choices",
     )
     add("--unit-column", metavar="NAME", help="by name or number; join several with +")
     add("--time-column", metavar="NAME", help="by name or number")

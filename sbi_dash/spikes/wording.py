@@ -23,3 +23,8 @@ def shortened(text: str, most: int = 60) -> str:
 def duration(seconds: float) -> str:
     name, size = next((span for span in _SPANS if seconds >= 2 * span[1]), ("s", 1))
     return f"{seconds / size:.4g} {name}"
+
+
+def about(seconds: float) -> str:
+    """An expected computing time."""
+    return f"about {duration(float(f'{max(seconds, 1):.2g}'))}"

@@ -1,5 +1,7 @@
 """MATLAB, NumPy and Excel files."""
 
+from pathlib import Path
+
 import h5py
 import numpy as np
 import openpyxl
@@ -193,6 +195,19 @@ def test_a_workbook_follows_the_rules_of_text(tmp_path, trains):
         read_spikes(workbook(tmp_path / "a.xlsx", data=[[], *rows, [None, 1, "#DIV/0!"]]))
 
 
+def test_an_old_workbook_is_read_too(trains):
+    """The file has a title, an empty row, a header, and IDS beside TIMES."""
+    assert trains(read_spikes(Path(__file__).with_name("spikes.xls"))) == BOTH
+
+
+def test_numbered_structs_are_units_unless_they_are_trials(tmp_path, trains):
+    savemat(tmp_path / "a.mat", {"Ch1": {"times": A, "title": "x"}, "Ch2": {"times": B, "title": "y"}})
+    assert trains(read_spikes(tmp_path / "a.mat", time_unit="s")) == {"Ch1": A, "Ch2": B}
+    savemat(tmp_path / "a.mat", {"trial1": {"times": A}, "trial2": {"times": B}})
+    with pytest.raises(Question, match="Several variables"):
+        read_spikes(tmp_path / "a.mat", time_unit="s")
+
+
 def test_the_user_picks_a_sheet_or_a_unit_per_sheet(tmp_path, trains):
     path = workbook(tmp_path / "a.xlsx", a=[[time] for time in A], b=[[time] for time in B])
     with pytest.raises(Question, match="Several sheets"):
@@ -208,8 +223,17 @@ def test_a_far_cell_reserves_no_memory(tmp_path):
         read_spikes(tmp_path / "a.xlsx")
 
 
-@pytest.mark.parametrize("name", ["a.mat", "a.npz", "a.npy", "a.xlsx", "a.nwb"])
-def test_a_file_cut_short_gets_one_message(name, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        ("a.mat", "last variable lacks"),
+        ("a.npz", "table of contents"),
+        ("a.npy", "array a is shorter"),
+        ("a.xlsx", "table of contents"),
+        ("a.nwb", r"ends after [\d,]+ of [\d,]+ bytes"),
+    ],
+)
+def test_a_file_cut_short_gets_one_message(name, place, tmp_path):
     savemat(tmp_path / "a.mat", {"x": np.arange(100.0)})
     np.savez(tmp_path / "a.npz", x=np.arange(100.0))
     np.save(tmp_path / "a.npy", np.arange(100.0))
@@ -218,6 +242,6 @@ def test_a_file_cut_short_gets_one_message(name, tmp_path):
         file["units/spike_times"] = A
     path = tmp_path / name
     path.write_bytes(path.read_bytes()[:-200])
-    with pytest.raises(InputError, match=rf"^{name}: .*cut short") as raised:
+    with pytest.raises(InputError, match=rf"^{name}: .*cut short: .*{place}") as raised:
         read_spikes(path, time_unit="s")
     assert str(tmp_path) not in str(raised.value)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from sbi_dash import InputError
-from sbi_dash.spikes.readers import Question, read_spikes
+from sbi_dash.spikes.readers import Question, load_spikes, read_spikes
 from sbi_dash.spikes.readers.text import lines
 
 AB = {"a": [0.5, 1.25, 3.0], "b": [0.75, 2.5]}
@@ -98,6 +98,9 @@ def test_the_way_a_list_is_saved_changes_nothing(text, read, trains):
         ("a: 0.5 1.25 3\nb: 0.75 2.5\n", AB),
         ("unit,t1,t2,t3\na,0.5,1.25,3\nb,0.75,2.5,\n", AB),
         ("7 0.5 1.25 3\n9 0.75 2.5\n", {"7": AB["a"], "9": AB["b"]}),
+        ("a 3 0.5 1.25 3\nb 4 1 2 3 4\n", {"a": AB["a"], "b": [1, 2, 3, 4]}),
+        (WIDE.replace("3,", "3,-999"), AB),
+        ("No.,a\n" + "".join(f"{n + 1},{n}.5\n" for n in range(10)), {"a": [n + 0.5 for n in range(10)]}),
         ("0.5\n1.25\n3\n", {"spikes": AB["a"]}),
         ("time\n0.5\n1.25\n3\n", {"spikes": AB["a"]}),
         ("0,05\n1,25\n3\n", {"spikes": [0.05, 1.25, 3]}),
@@ -158,7 +161,12 @@ def test_what_is_ambiguous_is_asked(text, option, answer, expected, read, trains
         ("time\n#DIV/0!\n0.5\n0.7\n0.9\n", "Line 2, column 1"),
         ("1\n2\n3\n" * 5, "may not hold spike times"),
         ("unit,time,spike\na,1,0\na,2,1\n", "time steps, not spikes"),
-        ('{"a":[0.1,0.2]}', "No column holds plain numbers"),
+        ('{"a":[0.1,0.2]}', "Line 1 holds a list in brackets"),
+        ('unit,times\na,"[0.1, 0.2]"\n', "Line 2 holds a list in brackets"),
+        ("animal,unit,time\nm1,a,0.5\nm1,a,0.9\nm2,b,0.6\n", "column animal overlap"),
+        ("time,ch1\n" + "".join(f"{n},0.{n % 7}\n" for n in range(200)), "time steps, not spikes"),
+        ("unit,rate_hz\na,2.5\nb,3.5\n", "rate_hz does not seem to hold spike times"),
+        ("".join(f"{n % 8}.{n}\n" for n in range(16)), "go back from 7.7 to 0.8, at value 9"),
         (LIST + "a,True\n", "Line 7 has True in place of a time"),
         (LIST + "a,inf\n", "Line 7, column 2: 'inf'"),
         (LIST + "a,1,200.5\n", "Line 7 has more cells"),
@@ -167,7 +175,7 @@ def test_what_is_ambiguous_is_asked(text, option, answer, expected, read, trains
         (WIDE + "#DIV/0!,4\n", "Line 5, column 1"),
         (WIDE + "4,5,6\n", "Line 5 has more cells"),
         ("a b\n0.5 0.75\n1.25\n", "parted by spaces"),
-        ("trial,unit,time\n1,a,0.5\n1,a,0.9\n2,a,0.6\n", "trials overlap"),
+        ("trial,unit,time\n1,a,0.5\n1,a,0.9\n2,a,0.6\n", "column trial overlap"),
         ("0 1 0 0 0 0 0 0\n0 0 1\n", "differ in length"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a kind of file"),
         (b"\x80\x04K\x01.", "pickle"),
@@ -189,6 +197,51 @@ def test_a_matrix_is_read_either_way_round(transposed, saved, kind, read):
     assert [unit.times.tolist() for unit in recording.units] == [[0, 0.086], [], [0.014]]
     assert recording.steps == 50
     assert any("bins, not times: each is 2 ms" in note for note in recording.notes)
+
+
+@pytest.mark.parametrize("form", ["csv", "npy", "turned"])
+def test_columns_of_a_bare_table_can_be_chosen(form, tmp_path, trains):
+    table = np.array([[9, 1, 0.5], [9, 2, 0.75], [9, 1, 1.25], [9, 2, 2.5], [9, 1, 3]])
+    path = tmp_path / ("a.csv" if form == "csv" else "a.npy")
+    np.savetxt(path, table, "%g", ",") if form == "csv" else np.save(
+        path, table if form == "npy" else table.T
+    )
+    answers = {"time_unit": "s"}
+    for option, answer in {"layout": "spikes", "time_column": "3", "unit_column": "2"}.items():
+        with pytest.raises(Question) as asked:
+            read_spikes(path, **answers)
+        assert asked.value.option == option
+        assert answer in [choice.value for choice in asked.value.choices]
+        answers[option] = answer
+    assert trains(read_spikes(path, **answers)) == NUMBERED
+
+
+def test_rare_time_units_are_taken_from_the_header_only(read, trains):
+    assert trains(read("unit,time (min)\na,0.5\n")) == {"a": [30]}
+    assert trains(read("unit,min,time_ns\na,-7,500000000\n")) == {"a": [0.5]}
+
+
+def test_progress_can_stop_the_parsing(write, monkeypatch):
+    def stop_halfway(fraction):
+        seen.append(fraction)
+        if fraction > 0.5:
+            raise KeyboardInterrupt
+
+    seen = []
+    monkeypatch.setattr(lines, "_BLOCK", 1000)
+    with pytest.raises(KeyboardInterrupt):
+        load_spikes(write("unit,time_s\n" + "a,0.5\n" * 10_000), progress=stop_halfway)
+    assert 0.5 < seen[-1] < 0.55
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_line_ends_and_block_sizes_never_move_a_spike(end, read, trains, monkeypatch):
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame({"unit": rng.choice(list("abc"), 400), "time_s": rng.random(400)})
+    expected = {name: sorted(rows["time_s"]) for name, rows in table.groupby("unit")}
+    for size in (1, 50, 3000):
+        monkeypatch.setattr(lines, "_BLOCK", size)
+        assert trains(read(table.to_csv(index=False, lineterminator=end))) == expected
 
 
 def test_a_matrix_may_have_a_time_column(read, trains):

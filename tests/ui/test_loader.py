@@ -145,6 +145,24 @@ def test_another_time_unit_keeps_the_selection_but_another_file_does_not(drop, l
     assert editor.edits.names == {"a", "b"}
 
 
+def test_another_column_needs_no_new_drop_even_after_a_failed_one(drop, loader, settle, visitor, tmp_path):
+    drop({"a.csv": b"unit,x,y\na,1,0.5\na,2,0.7\n"})
+    for answer in ("x", "ms"):
+        loader.answer(answer)
+        settle()
+    assert visitor.recording.units[0].times.tolist() == [0.001, 0.002]
+    drop({"empty.csv": b""})
+    loader.revise("time_column")
+    loader.answer("y")
+    settle()
+    assert loader.question.option == "time_unit"
+    loader.answer("s")
+    settle()
+    assert visitor.recording.units[0].times.tolist() == [0.5, 0.7]
+    drop({"b.csv": CSV})
+    assert stored(tmp_path) == ["b.csv"]
+
+
 def test_an_edit_that_leaves_no_time_is_taken_back(drop, loop, visitor):
     drop({"a.csv": CSV})
     editor, before = Editor(visitor), visitor.recording

@@ -35,7 +35,7 @@ def read_spikes(
     Parameters
     ----------
     time_unit
-        "s", "ms", "us" or "samples". Needed unless the file states it.
+        "min", "s", "ms", "us", "ns" or "samples". Needed unless the file states it.
     sampling_rate
         Samples per second, for times in samples.
     well
@@ -43,8 +43,8 @@ def read_spikes(
     bin_width
         Seconds per model step, and per bin of a 0/1 matrix. By default the file's own, or else 1 ms.
     layout
-        How a table is arranged: "unit-time", "time-unit", "columns", "rows", "named-columns",
-        "named-rows", "raster-rows" or "raster-columns".
+        How a table is arranged: "unit-time", "time-unit", "spikes", "columns", "rows",
+        "named-columns", "named-rows", "raster-rows" or "raster-columns".
     unit_column, time_column
         The columns of a table with a row per spike, by name or by number from 1.
     decimal

@@ -16,6 +16,7 @@ from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.readers.grid import Grid, is_ascending, is_binary, is_whole, unpadded
 from sbi_dash.spikes.readers.grouping import id_text, units_by_id
 from sbi_dash.spikes.readers.layouts import pair_order, possible_layouts
+from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.tables import read_grid
 from sbi_dash.spikes.readers.trains import Trains, units_from
 from sbi_dash.spikes.readers.vocabulary import is_time_name, unit_name_rank
@@ -32,7 +33,7 @@ class Candidate:
     struct: str
     field: str
     summary: str
-    read: Callable[[str | None], Trains]
+    read: Callable[[Options], Trains]
     plausible: bool
     population: bool = True
 
@@ -56,7 +57,7 @@ class CellMatrix:
         rows = (item if isinstance(item, list) else [item] for item in self.items)
         return [cell for row in rows for item in row for cell in _cells([item]) or () if len(cell) > 1]
 
-    def refuse(self, name: str, _layout: str | None) -> Trains:
+    def refuse(self, name: str, _options: Options) -> Trains:
         raise InputError(
             f"{name} has {self.summary}, such as units × trials. Save one cell per unit, with the times of "
             "all trials on one clock."
@@ -180,36 +181,37 @@ def _one_per_unit(vectors: Arrays) -> dict[str, NDArray[Any]]:
     }
 
 
-def _read_cells(cells: list[NDArray[Any]], names: list[str], _layout: str | None) -> Trains:
+def _read_cells(cells: list[NDArray[Any]], names: list[str], _options: Options) -> Trains:
     check_limit("spikes", sum(map(len, cells)))
     return Trains(units_from(zip(names, map(unpadded, cells), strict=True)), "a cell of spike times per unit")
 
 
-def _read_each(trains: Arrays, left_out: list[str], _layout: str | None) -> Trains:
+def _read_each(trains: Arrays, left_out: list[str], _options: Options) -> Trains:
     check_limit("spikes", sum(map(len, trains.values())))
     units = units_from((name, unpadded(times)) for name, times in trains.items())
     notes = [f"These variables are not read as units: {listed(left_out)}."] * bool(left_out)
     return Trains(units, "a variable of spike times per unit", notes=notes)
 
 
-def _read_pair(ids: NDArray[Any], times: NDArray[Any], ids_name: str, _layout: str | None) -> Trains:
+def _read_pair(ids: NDArray[Any], times: NDArray[Any], ids_name: str, _options: Options) -> Trains:
     check_limit("spikes", len(times))
     return Trains(units_by_id(ids, times), f"spike times, with their units in {ids_name}")
 
 
-def _read_matrix(matrix: NDArray[Any], layout: str | None) -> Trains:
-    if len(matrix) == 2 < matrix.shape[1] and not is_binary(matrix):
-        # Ids and times also come as two rows.
-        turned = Grid([matrix.T], 2)
-        if {layout or "", *(() if layout else possible_layouts(turned))} & {"unit-time", "time-unit"}:
-            return read_grid(turned, layout)
-    return read_grid(Grid([matrix], matrix.shape[1]), layout)
+def _read_matrix(matrix: NDArray[Any], options: Options) -> Trains:
+    layout, turned = options.layout, Grid([matrix.T], len(matrix))
+    # Ids and times also come as two rows, or as a few.
+    two_rows = len(matrix) == 2 < matrix.shape[1] and not is_binary(matrix)
+    pairs = two_rows and {"unit-time", "time-unit"} & {*([layout] if layout else possible_layouts(turned))}
+    if pairs or (options.chooses_columns and len(matrix) < matrix.shape[1]):
+        return read_grid(turned, options)
+    return read_grid(Grid([matrix], matrix.shape[1]), options)
 
 
-def _read_sparse(matrix: Any, layout: str | None) -> Trains:
+def _read_sparse(matrix: Any, options: Options) -> Trains:
     matrix.check_format()  # SciPy trusts the file's indices otherwise.
     binary = is_binary(matrix.data)
     check_limit("bytes of data", matrix.shape[0] * matrix.shape[1] * (1 if binary else 8))
     if not matrix.nnz:
         raise InputError("The sparse matrix is empty.")
-    return _read_matrix((matrix.astype(np.uint8) if binary else matrix).toarray(), layout)
+    return _read_matrix((matrix.astype(np.uint8) if binary else matrix).toarray(), options)

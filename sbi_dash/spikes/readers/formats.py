@@ -14,7 +14,7 @@ from sbi_dash.progress import part_of
 from sbi_dash.spikes.epochs import ALWAYS
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.readers import kilosort, neuroscope
-from sbi_dash.spikes.readers.blame import blaming
+from sbi_dash.spikes.readers.blame import blaming, damaged
 from sbi_dash.spikes.readers.numpy_files import are_times_and_ids, read_arrays
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.sources import Unpacker, first_bytes, zip_kind
@@ -91,6 +91,8 @@ def _read_file(path: Path, options: Options, unpacker: Unpacker) -> Trains:
         return read_nex(path)
     # The formats above are read only in part, so their files may be of any size.
     check_limit("bytes of data", path.stat().st_size)
+    if start.startswith(b"MATLAB ") and b"MAT-file" in start and len(start) < 128:
+        raise damaged("it ends inside its MATLAB header")
     if start[124:128] in (b"\0\1IM", b"\0\2IM", b"\1\0MI", b"\2\0MI"):
         from sbi_dash.spikes.readers.matlab import read_matlab
 

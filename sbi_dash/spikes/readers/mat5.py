@@ -10,6 +10,7 @@ from itertools import cycle, islice, repeat
 from pathlib import Path
 
 from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.readers.blame import damaged
 
 Shapes = Iterator[tuple[tuple[str, ...], tuple[int, ...]]]
 """The path of field names to each cell or struct array, and its shape."""
@@ -50,7 +51,7 @@ class _Walker:
                 yield kind & 0xFFFF, data[4 : 4 + (kind >> 16)]
                 size = 0
             elif size > len(data) - _TAG_BYTES and kind != _MATRIX:  # Octave overstates some matrices.
-                raise ValueError("a variable is longer than the file")
+                raise damaged(f"its last variable lacks {size - len(data) + _TAG_BYTES:,} bytes")
             else:
                 yield kind, data[_TAG_BYTES : _TAG_BYTES + size]
             data = data[_TAG_BYTES + size + (0 if kind == _COMPRESSED else -size % 8) :]
@@ -71,7 +72,7 @@ class _Walker:
             fields = [] if kind == _CELL else self._field_names(parts, kind)
             self.spend("workbook cells", math.prod(shape) * max(len(fields), 1))
             if len(body) < _TAG_BYTES * math.prod(shape) * (1 if kind == _CELL else len(fields)):
-                raise ValueError(f"an array declares {math.prod(shape):,} cells that are not there")
+                raise damaged(f"an array declares {math.prod(shape):,} cells that are not there")
             paths = cycle([(*path, field) for field in fields] or [path])
             yield path, shape
         if kind in (_CELL, _STRUCT, _OBJECT, _FUNCTION, _OPAQUE):

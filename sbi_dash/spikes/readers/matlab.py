@@ -10,8 +10,9 @@ import h5py
 import pymatreader
 
 from sbi_dash.spikes.readers import mat5
+from sbi_dash.spikes.readers.blame import reading
 from sbi_dash.spikes.readers.candidates import CellMatrix
-from sbi_dash.spikes.readers.hdf5 import check_everything
+from sbi_dash.spikes.readers.hdf5 import check_everything, open_hdf5
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.trains import Trains
 from sbi_dash.spikes.readers.variables import read_variables
@@ -19,12 +20,13 @@ from sbi_dash.spikes.readers.variables import read_variables
 
 def read_matlab(path: Path, options: Options) -> Trains:
     if h5py.is_hdf5(path):
-        with h5py.File(path, "r") as file:
+        with open_hdf5(path) as file:
             check_everything(file)
             matrices = _matrices(_container_shapes(file, ()))
     else:
-        matrices = _matrices(mat5.container_shapes(path))
-    with warnings.catch_warnings():
+        with reading("its list of MATLAB variables"):
+            matrices = _matrices(mat5.container_shapes(path))
+    with warnings.catch_warnings(), reading("one of its MATLAB variables"):
         warnings.filterwarnings("ignore", module="pymatreader")  # About objects, which hold no spikes.
         variables = pymatreader.read_mat(path)
     for names, shape in matrices.items():

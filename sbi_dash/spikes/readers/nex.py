@@ -6,15 +6,16 @@ from pathlib import Path
 
 from neo.rawio.neuroexplorerrawio import NeuroExplorerRawIO
 
-from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import check_limit
+from sbi_dash.spikes.readers.blame import damaged, reading
 from sbi_dash.spikes.readers.trains import Trains, units_from
 from sbi_dash.spikes.wording import shortened
 
 
 def read_nex(path: Path) -> Trains:
     file = NeuroExplorerRawIO(str(path))
-    file.parse_header()
+    with reading("its list of variables"):
+        file.parse_header()
     channels = file.header["spike_channels"]
     # A waveform variable, the kind that has a voltage unit, repeats its neuron's times.
     neurons = [index for index, channel in enumerate(channels) if not channel["wf_units"]]
@@ -22,9 +23,13 @@ def read_nex(path: Path) -> Trains:
     check_limit("spikes", sum(counts.values()))
     trains = []
     for index, count in counts.items():
-        name, ticks = str(channels[index]["name"]), file.get_spike_timestamps(0, 0, index, None, None)
+        name = str(channels[index]["name"])
+        with reading(f"the spike times of {name}"):
+            ticks = file.get_spike_timestamps(0, 0, index, None, None)
         if len(ticks) != count:
-            raise InputError(f"The file is cut short: {shortened(name)} has {len(ticks)} of {count} spikes.")
+            raise damaged(f"{shortened(name)} has {len(ticks):,} of its {count:,} spikes")
+        if count > 1 and not ticks[1:].all():  # Times rise, so only the first can be 0.
+            raise damaged(f"the spike times of {shortened(name)} are blank in part")
         trains.append((name, ticks))
     header = file.global_header
     result = Trains(units_from(trains), "a NeuroExplorer file", "samples", float(header["freq"]))

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
+from sbi_dash.spikes.readers.blame import damaged
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.trains import Trains
 from sbi_dash.spikes.readers.variables import read_variables
 from sbi_dash.spikes.readers.vocabulary import names_unit_and_time
-from sbi_dash.spikes.wording import listed
+from sbi_dash.spikes.wording import listed, shortened
 
 
 class PickledArrayError(InputError):
@@ -25,8 +26,10 @@ def open_array(path: Path) -> NDArray[Any]:
     try:
         return np.asarray(np.lib.format.open_memmap(path, mode="r"))
     except ValueError as error:
+        if "mmap length" in str(error):
+            raise damaged(f"the array {shortened(path.stem)} is shorter than its header says") from None
         if "Python objects" not in str(error):
-            raise
+            raise damaged(f"the header of the array {shortened(path.stem)} cannot be read") from error
         raise PickledArrayError(
             "It holds pickled Python objects, which could run code and are never opened. Save plain "
             "arrays: np.savez(path, times=times, ids=ids), or one array per unit."

@@ -15,7 +15,7 @@ from sbi_dash.errors import InputError
 from sbi_dash.spikes.epochs import complement, intersection
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.readers.grouping import id_text
-from sbi_dash.spikes.readers.hdf5 import member
+from sbi_dash.spikes.readers.hdf5 import member, open_hdf5, values_of
 from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
 from sbi_dash.spikes.wording import counted
 
@@ -23,14 +23,14 @@ _LABEL_COLUMNS = ("quality", "cluster_group", "group", "label", "KSLabel")
 
 
 def read_nwb(path: Path) -> Trains:
-    with h5py.File(path, "r") as file:
+    with open_hdf5(path) as file:
         table = _units_table(file)
         check_limit("spikes", member(table, "spike_times").size)
         times = _ragged(table, "spike_times")
         ids = member(table, "id")
         if ids is None or len(ids) != len(times):
             raise InputError("The units table does not have one id for each unit.")
-        names = [id_text(value) for value in ids[:]]
+        names = [id_text(value) for value in values_of(ids)]
         units = labelled(units_from(zip(names, times, strict=True)), _labels(table, names))
         trains = Trains(units, "an NWB units table", "s")
         if member(table, "obs_intervals") is not None:
@@ -46,7 +46,10 @@ def _units_table(file: h5py.File) -> h5py.Group:
         found = file.visit(lambda name: name if name.endswith("/spike_times_index") else None)
         table = file[found].parent if found else None
     if table is None or member(table, "spike_times") is None:
-        raise InputError("This HDF5 file has no NWB units table with spike times. Sort the spikes first.")
+        raise InputError(
+            "This HDF5 file has no NWB units table with spike times. Add sorted units to it, or save the "
+            "spike times as CSV, .npz or .mat."
+        )
     return table
 
 
@@ -56,16 +59,16 @@ def _ragged(table: h5py.Group, column: str) -> list[NDArray[Any]]:
     if index is None:
         raise InputError(f"The units table has no {column}_index.")
     check_limit("units", index.size)
-    ends = np.r_[0, index[:].astype(np.int64)]
+    ends = np.r_[0, values_of(index).astype(np.int64)]
     if (np.diff(ends) < 0).any() or ends[-1] != len(values):
         raise InputError(f"units/{column}_index does not match the {len(values):,} values of {column}.")
-    return np.split(values[:], ends[1:])[:-1]
+    return np.split(values_of(values), ends[1:])[:-1]
 
 
 def _labels(table: h5py.Group, names: list[str]) -> dict[str, str]:
     for column in (member(table, name) for name in _LABEL_COLUMNS):
         if column is not None and column.shape == (len(names),) and h5py.check_string_dtype(column.dtype):
-            return dict(zip(names, map(id_text, column[:]), strict=True))
+            return dict(zip(names, map(id_text, values_of(column)), strict=True))
     return {}
 
 
@@ -91,6 +94,6 @@ def _exclude_invalid_times(trains: Trains, file: h5py.File) -> None:
     intervals = member(file, "intervals")
     table = member(intervals, "invalid_times") if intervals else None
     if table:
-        bounds = np.column_stack([member(table, name)[:] for name in ("start_time", "stop_time")])
+        bounds = np.column_stack([values_of(member(table, name)) for name in ("start_time", "stop_time")])
         trains.epochs = intersection(trains.epochs, complement(bounds[bounds[:, 0] < bounds[:, 1]]))
         trains.notes.append(f"{counted(len(bounds), 'interval')} that the file marks as invalid excluded.")

@@ -15,7 +15,7 @@ from natsort import natsorted
 from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
 from sbi_dash.spikes.limits import LIMITS, check_limit
-from sbi_dash.spikes.readers.blame import blaming
+from sbi_dash.spikes.readers.blame import blaming, reading
 
 _MAX_DEPTH = 3
 
@@ -48,7 +48,8 @@ class Unpacker:
                 raise InputError("The archive is protected by a password. Unpack it first.")
             for member in members:
                 self._progress(0)
-                archive.extract(member, folder)
+                with reading(f"its part {member.filename}"):
+                    archive.extract(member, folder)
         return _walk(folder)
 
     def _unpack(self, path: Path) -> list[Path] | None:
@@ -63,7 +64,7 @@ class Unpacker:
 
     def _gunzip(self, path: Path) -> Path:
         target = self._new_folder() / re.sub(r"(?i)(?<=[^.])\.gz$", "", path.name)
-        with gzip.open(path) as packed, target.open("wb") as plain:
+        with reading("its gzip stream"), gzip.open(path) as packed, target.open("wb") as plain:
             while piece := packed.read(1 << 20):
                 self._progress(0)
                 self._spend(len(piece))
@@ -87,7 +88,7 @@ def zip_kind(path: Path) -> str | None:
     """Workbooks and .npz files are zip archives too."""
     if not first_bytes(path).startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return None
-    with zipfile.ZipFile(path) as archive:
+    with reading("the table of contents at its end"), zipfile.ZipFile(path) as archive:
         names = archive.namelist()
     if "xl/workbook.xml" in names:
         return "workbook"

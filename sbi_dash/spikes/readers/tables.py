@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
@@ -14,27 +13,32 @@ from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.rasters import spike_bins
 from sbi_dash.spikes.readers.grid import Grid, is_ascending, unpadded
-from sbi_dash.spikes.readers.grouping import id_text, units_by_id_in_pieces
+from sbi_dash.spikes.readers.grouping import id_text
 from sbi_dash.spikes.readers.layouts import possible_layouts, starts_with_ids
-from sbi_dash.spikes.readers.options import LAYOUTS, layout_question
+from sbi_dash.spikes.readers.options import LAYOUTS, Options, layout_question
+from sbi_dash.spikes.readers.pairs import PAIR_LAYOUTS, read_pairs
 from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
 from sbi_dash.spikes.readers.vocabulary import is_time_name, time_unit_of
-from sbi_dash.spikes.wording import counted, listed
+from sbi_dash.spikes.wording import counted, listed, shortened
 
 _ROWS_TO_JUDGE = 50
+_ENOUGH_TO_JUDGE = 10
 # NeuroExplorer exports these variables beside its neurons.
 _INTERVAL = re.compile(r"(sweep|allfile)[_ ]?(start|stop|end)?|startstop", re.IGNORECASE)
 _EVENT = re.compile(r"(event|evt)_?\d+|start|stop|strobed", re.IGNORECASE)
 
 
-def read_grid(grid: Grid, layout: str | None) -> Trains:
-    layout = layout or _settled_layout(grid)
-    trains = _read_pairs(grid, layout) if layout in ("unit-time", "time-unit") else _read_units(grid, layout)
+def read_grid(grid: Grid, options: Options) -> Trains:
+    layout = "spikes" if options.chooses_columns else options.layout or _settled_layout(grid)
+    if layout in PAIR_LAYOUTS:
+        trains = read_pairs(grid, layout, options)
+    else:
+        trains = _read_units(grid, layout, chosen=options.layout is not None)
     trains.revisable.append(layout_question(f"It was read as {layout}. Choose another layout.", *LAYOUTS))
     return trains
 
 
-def _read_units(grid: Grid, layout: str) -> Trains:
+def _read_units(grid: Grid, layout: str, chosen: bool) -> Trains:
     by_row = layout.endswith("rows")
     if not by_row and not grid.aligned:
         raise InputError(
@@ -45,7 +49,7 @@ def _read_units(grid: Grid, layout: str) -> Trains:
     check_limit("units", count)
     if layout.startswith("raster"):
         return _read_raster(grid, by_row, names or [""] * count, layout)
-    return _read_trains(list(grid.rows() if by_row else grid.columns()), names, layout)
+    return _read_trains(list(grid.rows() if by_row else grid.columns()), names, layout, chosen)
 
 
 def _settled_layout(grid: Grid) -> str:
@@ -74,32 +78,6 @@ def _with_or_without_ids(grid: Grid, layout: str) -> list[str]:
     return {False: [layout], True: [f"named-{layout}"], None: [layout, f"named-{layout}"]}[ids]
 
 
-def _read_pairs(grid: Grid, layout: str) -> Trains:
-    if grid.width < 2:
-        raise layout_question(f"The layout {layout} needs two columns, and there is one.", "columns")
-    time = int(layout == "unit-time")
-    untimed = 0
-
-    def pieces() -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-        """Each block is let go once it is grouped."""
-        nonlocal untimed
-        while grid.blocks:
-            block = Grid([grid.blocks.pop()], 2)
-            ids, times = block.column(1 - time), block.column(time)
-            untimed += int(np.count_nonzero(np.isnan(times) & ~np.isnan(ids)))
-            yield ids, times
-
-    grid.blocks.reverse()
-    trains = Trains(units_by_id_in_pieces(pieces()), LAYOUTS[layout])
-    if grid.column_names:
-        trains.time_unit = time_unit_of(grid.column_names[time])
-    if grid.width > 2:
-        trains.notes.append("Only the first two columns are used.")
-    if untimed:
-        trains.notes.append(f"{counted(untimed, 'row')} without a time left out.")
-    return trains
-
-
 def _read_raster(grid: Grid, by_row: bool, names: list[str], layout: str) -> Trains:
     if grid.ragged:
         raise InputError("The rows of the 0/1 matrix differ in length. The file may be cut short.")
@@ -109,25 +87,51 @@ def _read_raster(grid: Grid, by_row: bool, names: list[str], layout: str) -> Tra
     return Trains(units, LAYOUTS[layout], "bins", epochs=epoch, unnamed=names == [""])
 
 
-def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: str) -> Trains:
+def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: str, chosen: bool) -> Trains:
     trains = Trains([], LAYOUTS[layout])
     if names is None and layout.startswith("named"):
         names = [id_text(vector[0]) if len(vector) and not np.isnan(vector[0]) else "" for vector in vectors]
         vectors = [vector[1:] for vector in vectors]
         trains.notes.append(f"The first numbers ({listed(names)}) are taken as unit names, not as spikes.")
+    elif not chosen and len(vectors) > 1 and all(map(_starts_with_count, vectors)):
+        vectors = [vector[1:] for vector in vectors]
+        trains.notes.append("Each unit's first number is taken as its number of spikes, not as a spike.")
     names = names or [""] * len(vectors)
+    if not chosen:
+        _check_clocks(vectors, _filled(names), layout)
     trains.unnamed = len(names) == 1 and (not names[0] or is_time_name(names[0]))
     trains.time_unit = _stated_time_unit(names)
     if holes := sum(map(_holes, vectors)):
         trains.notes.append(f"{counted(holes, 'empty cell')} between spike times left out.")
     if padding := sum(np.count_nonzero(~np.isnan(vector)) - len(unpadded(vector)) for vector in vectors):
-        trains.notes.append(f"{counted(int(padding), 'trailing value')} of 0 or -1 taken as padding.")
+        trains.notes.append(f"{counted(int(padding), 'trailing value')} such as 0 or -1 taken as padding.")
     if unsorted := sum(not is_ascending(unpadded(vector)) for vector in vectors):
         trains.notes.append(f"{counted(unsorted, 'train')} put in order. Check that these are not intervals.")
     trains.units = units_from(zip(_filled(names), map(unpadded, vectors), strict=True))
     trains.drop_totals()
     _set_neuroexplorer_variables_aside(trains)
     return trains
+
+
+def _starts_with_count(vector: NDArray[Any]) -> bool:
+    """A 1 or a 2 could be there by chance."""
+    values = unpadded(vector)
+    return len(values) > 3 and values[0] == len(values) - 1
+
+
+def _check_clocks(vectors: list[NDArray[Any]], names: list[str], layout: str) -> None:
+    """Sorting would hide that the numbers are intervals, or several trains one after another."""
+    for name, times in zip(names, map(unpadded, vectors), strict=True):
+        if len(times) < _ENOUGH_TO_JUDGE or is_ascending(times):
+            continue
+        steps = np.diff(times.astype(np.float64))
+        if -steps[at := int(steps.argmin())] > np.ptp(times.astype(np.float64)) / 2:
+            raise layout_question(
+                f"The times of unit {shortened(name)} go back from {times[at]:g} to {times[at + 1]:g}, at value "
+                f"{at + 2:,}. Intervals, and several units or trials in one train, cannot be used: save them "
+                "as times, unit by unit. Go on only if these are one unit's times out of order.",
+                layout,
+            )
 
 
 def _stated_time_unit(names: list[str]) -> str | None:

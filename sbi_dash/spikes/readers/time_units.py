@@ -14,8 +14,15 @@ from sbi_dash.spikes.readers.grid import is_whole
 from sbi_dash.spikes.readers.trains import Trains
 from sbi_dash.spikes.wording import duration, listed
 
-UNIT_NAMES = {"s": "seconds", "ms": "milliseconds", "us": "microseconds", "samples": "samples"}
-_PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6}
+UNIT_NAMES = {
+    "s": "seconds",
+    "ms": "milliseconds",
+    "us": "microseconds",
+    "samples": "samples",
+    "ns": "nanoseconds",
+    "min": "minutes",
+}
+_PER_SECOND = {"s": 1.0, "ms": 1e3, "us": 1e6, "ns": 1e9, "min": 1 / 60}
 _USUAL_SAMPLING_RATES = (10_000, 20_000, 25_000, 30_000, 40_000)
 _SUSPICIOUSLY_LONG = 86400
 
@@ -76,7 +83,10 @@ def _check_span(part: Trains, scale: float, sampling_rate: float | None) -> str:
 
 def unit_question(parts: Sequence[Trains], sampling_rate: float | None, problem: str) -> Question:
     rate = sampling_rate or parts[0].sampling_rate
-    choices = [Choice(unit, _implied(parts, scale)) for unit, scale in _PER_SECOND.items()]
+    # Whole nanoseconds would last for days as microseconds.
+    rare = {parts[0].time_unit, "ns" if _span(parts) > _SUSPICIOUSLY_LONG * 1e6 else None}
+    offered = [unit for unit in _PER_SECOND if unit in ("s", "ms", "us", *rare)]
+    choices = [Choice(unit, _implied(parts, _PER_SECOND[unit])) for unit in offered]
     if rate:
         choices.append(Choice("samples", f"at {rate:g} Hz, {_implied(parts, rate)}"))
     else:

@@ -13,7 +13,18 @@ from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.questions import Question
 from sbi_dash.spikes.recording import Unit
 
-_NOT_ONE_NEURON = {"noise", "artifact", "artefact", "bad", "mua", "multi", "multi-unit", "multiunit", "event"}
+_NOT_ONE_NEURON = {
+    "noise",
+    "artifact",
+    "artefact",
+    "bad",
+    "mua",
+    "multi",
+    "multi-unit",
+    "multiunit",
+    "unsorted",
+    "event",
+}
 
 
 @dataclass
@@ -25,7 +36,7 @@ class Trains:
     how
         The format or layout, to follow "Read as".
     time_unit
-        "s", "ms", "us", "samples" or "bins", if the source states it.
+        A key of `UNIT_NAMES`, or "bins", if the source states it.
     wells
         The well of each unit name, for a multiwell plate.
     unnamed

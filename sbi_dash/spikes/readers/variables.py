@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -13,7 +14,7 @@ from sbi_dash.spikes.questions import Choice, Question
 from sbi_dash.spikes.readers.candidates import Candidate, candidates_in
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.trains import Trains
-from sbi_dash.spikes.readers.vocabulary import is_time_name, time_unit_of
+from sbi_dash.spikes.readers.vocabulary import is_time_name, is_trial_name, time_unit_of
 from sbi_dash.spikes.wording import listed
 
 _RATE = re.compile(r"fs|sr|sampl(e|ing)_?(rate|freq|frequency)(_?hz)?", re.IGNORECASE)
@@ -26,7 +27,7 @@ def read_variables(variables: Mapping[str, Any], options: Options) -> Trains:
     if not found:
         raise InputError(f"No variable holds spike times. The variables are: {listed(variables) or 'none'}.")
     chosen = _choose(found, options.variable)
-    trains = chosen.read(options.layout)
+    trains = chosen.read(options)
     trains.how = f"{trains.how} (variable {chosen.name})"
     if is_time_name(chosen.field) or chosen.field.endswith("_ms"):
         trains.time_unit = trains.time_unit or time_unit_of(chosen.field)
@@ -42,6 +43,8 @@ def read_variables(variables: Mapping[str, Any], options: Options) -> Trains:
 def _structs(fields: Mapping[str, Any], path: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
     """Every set of named values, with its dotted path. A list of structs becomes a struct of lists."""
     yield path, fields
+    if units := _struct_per_unit(fields):
+        yield f"{path}*.", units
     for name, value in fields.items():
         if isinstance(value, np.ndarray) and value.dtype.names:
             value = {column: value[column] for column in value.dtype.names}
@@ -49,6 +52,20 @@ def _structs(fields: Mapping[str, Any], path: str) -> Iterator[tuple[str, Mappin
             value = {key: [item.get(key) for item in value] for key in value[0]}
         if isinstance(value, dict):
             yield from _structs(value, f"{path}{name}.")
+
+
+def _struct_per_unit(fields: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """Spike2 saves Ch1.times, Ch2.times and so on: numbered structs, as one struct of lists."""
+    structs = {
+        name: value
+        for name, value in fields.items()
+        if isinstance(value, dict) and not is_trial_name(name.rstrip(string.digits))
+    }
+    field = next((key for value in structs.values() for key in value if is_time_name(key)), "")
+    names = [name for name, value in structs.items() if field in value]
+    if len(names) < 2 or len({re.sub(r"\d+", "0", name) for name in names}) > 1:
+        return {}
+    return {field: [structs[name][field] for name in names], "name": names}
 
 
 def _choose(found: list[Candidate], variable: str | None) -> Candidate:

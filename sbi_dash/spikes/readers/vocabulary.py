@@ -8,6 +8,8 @@ _TIME_UNITS = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], "s"),
     **dict.fromkeys(["ms", "msec", "msecs", "millisecond", "milliseconds"], "ms"),
     **dict.fromkeys(["us", "μs", "usec", "μsec", "microsecond", "microseconds"], "us"),
+    **dict.fromkeys(["ns", "nsec", "nanoseconds"], "ns"),
+    **dict.fromkeys(["min", "mins", "minutes"], "min"),
     **dict.fromkeys(["sample", "samples", "ticks", "step", "steps", "frame", "frames"], "samples"),
 }
 _TIME = {"t", "ts", "time", "times", "timestamp", "timestamps", "spiketime", "spiketimes", "spktimes"}
@@ -21,7 +23,31 @@ _UNIT_WORDS = (
 )
 _LABELS = {"label", "kslabel", "ks label", "group", "quality"}
 _NAMES_SEEN = 50
-_TRIALS = {"trial", "sweep", "session", "repetition", "run"}
+_TRIALS = {
+    "trial",
+    "sweep",
+    "session",
+    "repetition",
+    "run",
+    "segment",
+    "recording",
+    "animal",
+    "mouse",
+    "subject",
+}
+_QUANTITIES = {
+    "rate",
+    "hz",
+    "frequency",
+    "amplitude",
+    "amp",
+    "mv",
+    "isi",
+    "interval",
+    "count",
+    "depth",
+    "snr",
+}
 
 
 def words(name: str) -> list[str]:
@@ -43,7 +69,7 @@ def is_time_name(name: str) -> bool:
     rest = set(words(name)) - _FILLERS - set(_TIME_UNITS)
     if time_unit_of(name) == "samples":
         rest -= _NUMBERING
-    return rest <= _TIME and bool(rest or time_unit_of(name))
+    return rest <= _TIME and bool(rest or time_unit_of(name) not in (None, "min", "ns"))
 
 
 def unit_name_rank(name: str) -> int | None:
@@ -59,6 +85,10 @@ def unit_name_rank(name: str) -> int | None:
 def names_unit_and_time(row: list[str]) -> bool:
     names = row[:_NAMES_SEEN]
     return any(map(is_time_name, names)) and any(unit_name_rank(name) is not None for name in names)
+
+
+def is_other_quantity(name: str) -> bool:
+    return bool(_QUANTITIES & {word.removesuffix("s") for word in words(name)})
 
 
 def is_label_name(name: str) -> bool:

@@ -15,6 +15,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import check_limit
 from sbi_dash.spikes.questions import Choice, Question
+from sbi_dash.spikes.readers.blame import reading
 from sbi_dash.spikes.readers.grouping import id_text
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.text import read_text
@@ -28,9 +29,9 @@ _CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["']""")
 def read_workbook(path: Path, options: Options) -> Trains:
     if zipfile.is_zipfile(path):
         _check_size(path)
-    with path.open("rb") as file:
+    with path.open("rb") as file, reading("the Excel workbook in it"):
         book = CalamineWorkbook.from_filelike(file)
-    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names}
     filled = {name: sheet for name, sheet in sheets.items() if sheet.height and _has_numbers(sheet)}
     if not filled:
         raise InputError("No sheet of the workbook has numbers in it.")
@@ -86,7 +87,7 @@ def _check_size(path: Path) -> None:
         check_limit("bytes of data", sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             rows, columns, tail = 0, 0, b""
-            with archive.open(member) as file:
+            with reading(f"its part {member.filename}"), archive.open(member) as file:
                 while piece := file.read(1 << 22):
                     places = _CELL.findall(tail + piece)
                     rows = max([rows, *(int(row) for _, row in places)])

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.questions import Choice, Question
 from sbi_dash.spikes.readers import vocabulary
-from sbi_dash.spikes.readers.options import LAYOUTS, Options, layout_question
+from sbi_dash.spikes.readers.options import COLUMN_PROBLEMS, LAYOUTS, ONE_UNIT, Options, layout_question
 from sbi_dash.spikes.readers.text.dialect import Dialect
 from sbi_dash.spikes.readers.text.header import Header
 from sbi_dash.spikes.wording import listed, shortened
 
-NO_UNITS = "none"
-_ONE_UNIT = Choice(NO_UNITS, "all spikes are of one unit")
 FACTS = ("observed_from_s", "observed_to_s", "bin_width_s")
 _SPIKE_FLAGS = {"spike", "spikes", "spiked", "is_spike", "fired", "count", "spike_count"}
 _MAX_COLUMNS = 200
@@ -46,13 +46,13 @@ def is_text_column(header: Header, dialect: Dialect, column: int) -> bool:
 def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | None:
     """None if it is no list of spikes, or one that only the numbers in it can give away."""
     listed_layout = options.layout in ("unit-time", "time-unit")
-    if (options.layout and not listed_layout) or header.width > _MAX_COLUMNS:
+    if (options.layout and not listed_layout and not options.chooses_columns) or header.width > _MAX_COLUMNS:
         return None
     names = dict(enumerate(header.names or []))
     # A column without a name, under a header, holds row numbers.
     used = [c for c in range(header.width) if names.get(c) or (header.cells(c) and not (names and c == 0))]
     texts = [column for column in used if is_text_column(header, dialect, column)]
-    if not (listed_layout or options.time_column) and _is_unit_name_over_times(header, dialect):
+    if not (listed_layout or options.chooses_columns) and _is_unit_name_over_times(header, dialect):
         return None
     if len(used) - len(texts) > 1:
         remarks = [c for c in texts if c != used[0] and _is_remark(header, c)]
@@ -65,7 +65,7 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
     others = [column for column in used if column != time]
     chosen = options.unit_column is not None or listed_layout
     if options.unit_column is None:
-        units = _unit_columns(header, others, texts, listed_layout)
+        units = _unit_columns(header, dialect, time, others, texts, listed_layout)
     else:
         units = _chosen_units(header, others, str(options.unit_column))
     if units is None:
@@ -99,9 +99,13 @@ def _check_rows_are_spikes(header: Header, columns: list[int]) -> None:
     for column in columns:
         name = column_name(header, column)
         if _plain(name) == "v_m" or (_plain(name) in _SPIKE_FLAGS and "0" in header.cells(column)):
-            raise InputError(
-                f"Column {name} shows that the rows are time steps, not spikes. Save the spikes only."
-            )
+            raise _time_steps(name)
+
+
+def _time_steps(name: str) -> InputError:
+    return InputError(
+        f"Column {shortened(name)} shows that the rows are time steps, not spikes. Save the spikes only."
+    )
 
 
 def _id_column(header: Header, dialect: Dialect, used: list[int]) -> int | None:
@@ -128,6 +132,8 @@ def _is_remark(header: Header, column: int) -> bool:
 def _time_column(header: Header, used: list[int], texts: list[int], options: Options) -> int | None:
     if options.time_column is not None:
         return _column(header, used, str(options.time_column), "time_column")
+    if options.chooses_columns:
+        raise _question(header, [column for column in used if column not in texts], "time_column")
     if options.layout and len(used) > 1:
         return used[options.layout == "unit-time"]
     names = {column: column_name(header, column) for column in used}
@@ -143,6 +149,11 @@ def _time_column(header: Header, used: list[int], texts: list[int], options: Opt
             return stated[0]
     numeric = [column for column in used if column not in texts and column not in units]
     ids = header.cells((texts or units)[0]) if texts or units else []
+    if len(numeric) == 1 and vocabulary.is_other_quantity(names[numeric[0]]) and (texts or units):
+        problem = (
+            f"Column {shortened(names[numeric[0]])} does not seem to hold spike times, and no other does."
+        )
+        raise Question(f"{problem} Go on only if it does.", "time_column", _choices(header, numeric))
     if len(used) == 2 and len(numeric) == 1:
         return numeric[0]
     # Names that never repeat, before numbers only, head a row per unit.
@@ -151,7 +162,7 @@ def _time_column(header: Header, used: list[int], texts: list[int], options: Opt
         return None
     if len(numeric) == 1:
         return numeric[0]
-    raise Question("Which column has the spike times?", "time_column", _choices(header, numeric))
+    raise _question(header, numeric, "time_column")
 
 
 def _spells_time(name: str) -> bool:
@@ -159,7 +170,9 @@ def _spells_time(name: str) -> bool:
     return len(name) > 2
 
 
-def _unit_columns(header: Header, others: list[int], texts: list[int], first: bool) -> list[int] | None:
+def _unit_columns(
+    header: Header, dialect: Dialect, time: int, others: list[int], texts: list[int], first: bool
+) -> list[int] | None:
     if first:
         return others[:1]
     ranks = {column: vocabulary.unit_name_rank(column_name(header, column)) for column in others}
@@ -170,12 +183,31 @@ def _unit_columns(header: Header, others: list[int], texts: list[int], first: bo
         return None
     if len(others) == 1 and others[0] in texts:
         return others
-    choices = [*_choices(header, others), _ONE_UNIT]
-    raise Question("Which column says whose spike a row is?", "unit_column", choices)
+    if header.names and _is_clock(header.cells(time), dialect):
+        if all(set(header.cells(column)) <= {"0", "1"} for column in others):
+            return None
+        if all(any(dialect.decimal in cell for cell in header.cells(column)) for column in others):
+            raise _time_steps(column_name(header, time))
+    raise _question(header, others, "unit_column")
+
+
+def _is_clock(cells: list[str], dialect: Dialect) -> bool:
+    """Whether many times follow each other at one pace, as samples of a signal do."""
+    steps = np.diff([dialect.number(cell) or 0 for cell in cells])
+    return len(cells) >= _ROWS_TO_JUDGE and steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0)
+
+
+def _question(header: Header, columns: list[int], option: str) -> Question:
+    choices = _choices(header, columns)
+    if option == "unit_column":
+        ids = [column_name(header, c) for c in columns if all(map(str.isalnum, header.cells(c)))]
+        choices += [Choice("+".join(ids), "both together, as channel and unit")] * (len(ids) == 2)
+        choices.append(ONE_UNIT)
+    return Question(COLUMN_PROBLEMS[option], option, choices)
 
 
 def _chosen_units(header: Header, others: list[int], answer: str) -> list[int]:
-    if answer == NO_UNITS:
+    if answer == ONE_UNIT.value:
         return []
     return [_column(header, others, name, "unit_column") for name in answer.split("+")]
 
@@ -195,7 +227,7 @@ def other_columns(header: Header) -> list[Question]:
     choices = _choices(header, columns)
     return [
         Question("Choose another column for the times.", "time_column", choices),
-        Question("Choose another column for the units.", "unit_column", [*choices, _ONE_UNIT]),
+        Question("Choose another column for the units.", "unit_column", [*choices, ONE_UNIT]),
     ]
 
 

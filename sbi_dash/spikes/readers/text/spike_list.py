@@ -91,7 +91,8 @@ def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Rol
     tally = _Tally(roles, str if exported else cache(partial(_plain_id, dialect)))
     for columns in read_columns(file, dialect, header, roles, axion):
         tally.add(columns)
-    _check_trials(tally.trials)
+    if roles.trial is not None:
+        _check_trials(tally.trials, column_name(header, roles.trial))
     found = {key: times for key, times in tally.spikes.trains().items() if key[0]}
     names = _unit_names(list(found), titles, roles)
     labels = {names[key]: label for key, label in tally.labels.items() if key in names}
@@ -109,6 +110,10 @@ def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Rol
         trains.wells = {names[key]: key[-1].upper() for key in found}
     elif axion and all(map(_AXION_ELECTRODE.fullmatch, names.values())):
         trains.wells = {name: name.partition("_")[0].upper() for name in names.values()}
+    if len(titles) > 1 and any(
+        title.lower() == "unit" and key[i] == "0" for i, title in enumerate(titles) for key in found
+    ):
+        trains.notes.append("Plexon and others keep unsorted spikes in unit 0. If so here, unselect it.")
     if axion:
         trains.notes.append("Each train is an electrode, which may hear several neurons.")
     # A unit's only row may lack a time: that is how a silent unit is listed.
@@ -136,12 +141,12 @@ def _unit_names(keys: list[Key], titles: list[str], roles: Roles) -> dict[Key, s
     return {key: "_".join([*key[well], *key[: len(titles) or 1]]) for key in keys}
 
 
-def _check_trials(trials: dict[str, tuple[float, float]]) -> None:
+def _check_trials(trials: dict[str, tuple[float, float]], column: str) -> None:
     spans = sorted(span for name, span in trials.items() if name and span[0] <= span[1])
     if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
         raise InputError(
-            "The trials overlap in time, so their clocks start again and the spikes cannot be pooled. "
-            "Add each trial's start to its times, or save one trial."
+            f"The values of column {shortened(column)} overlap in time, so each has its own clock and their "
+            "spikes cannot be pooled. Save one of them, or add each trial's start to its times."
         )
 
 
