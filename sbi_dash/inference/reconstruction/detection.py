@@ -8,6 +8,7 @@ from scipy.special import ndtri
 from sbi_dash.errors import InputError
 from sbi_dash.inference.curve import check_level
 from sbi_dash.inference.reconstruction.counting import chances, count_pairs
+from sbi_dash.inference.reconstruction.indirect import could_be_indirect
 from sbi_dash.inference.reconstruction.peaks import chance_to_detect, peak_scores
 from sbi_dash.inference.reconstruction.result import ENOUGH_POWER, Reconstruction
 from sbi_dash.inference.reconstruction.whitening import whiten
@@ -38,7 +39,7 @@ def reconstruct(
         Of the interval for the share of connected pairs.
     strength
         What one spike adds to its target's chance of firing in the next bin: w in the paper's model.
-        It sets `power` and the interval's upper end, and has no effect on what is detected.
+        It sets `power`, the interval's upper end, and how weak a peak must be to count as indirect.
     progress
         Called with the fraction done. An exception that it raises stops the work.
     """
@@ -58,6 +59,7 @@ def reconstruct(
     scores = peak_scores(data.counts, data.dispersion)
     np.fill_diagonal(scores, 0)
     threshold = -float(ndtri(false_positive_rate))
+    peaks, indirect = scores > threshold, could_be_indirect(data, threshold, strength)
 
     def power(longer: float) -> float:
         progress(1)
@@ -67,7 +69,8 @@ def reconstruct(
     return Reconstruction(
         names=recording.names,
         scores=scores,
-        connected=scores > threshold,
+        connected=peaks & ~indirect,
+        indirect=int((peaks & indirect).sum()),
         false_positive_rate=false_positive_rate,
         level=level,
         strength=strength,

@@ -20,19 +20,20 @@ _FLANK = np.arange(3, 13)
 
 def peak_scores(counts: Array, dispersion: Array) -> Array:
     """For each correlogram a z-score, corrected for the number of windows that were tried."""
-    scores = []
-    for (first, last), share in _WINDOWS.items():
-        window = np.arange(first, last + 1)
-        flanks, mirror, centre = (
-            _excess(counts, dispersion, window, baseline)
-            for baseline in (np.r_[first - _FLANK, last + _FLANK], np.r_[-window, 0], np.array([0]))
-        )
-        # Slow shared changes raise the flanks as much, and synchrony raises the mirror image and the
-        # centre. A reciprocal pair has a peak in the mirror too, so it may beat the centre instead.
-        z = np.minimum(flanks, np.maximum(mirror, centre))
-        # Šidák's correction, which overflows where z is so large that it needs none.
-        scores.append(np.minimum(z, ndtri_exp(log_ndtr(z) / share)))
-    return np.max(scores, axis=0)
+    return np.max([window_scores(counts, dispersion, ends) for ends in _WINDOWS], axis=0)
+
+
+def window_scores(counts: Array, dispersion: Array, ends: tuple[int, int]) -> Array:
+    window = np.arange(ends[0], ends[1] + 1)
+    flanks, mirror, centre = (
+        _excess(counts, dispersion, window, baseline)
+        for baseline in (np.r_[ends[0] - _FLANK, ends[1] + _FLANK], np.r_[-window, 0], np.array([0]))
+    )
+    # Slow shared changes raise the flanks as much, and synchrony raises the mirror image and the centre.
+    # A reciprocal pair has a peak in the mirror too, so it may beat the centre instead.
+    z = np.minimum(flanks, np.maximum(mirror, centre))
+    # Šidák's correction, which overflows where z is so large that it needs none.
+    return np.minimum(z, ndtri_exp(log_ndtr(z) / _WINDOWS[ends]))
 
 
 def chance_to_detect(data: Whitened, strength: float, threshold: float, longer: float = 1) -> float:

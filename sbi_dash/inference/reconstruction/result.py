@@ -24,6 +24,8 @@ class Reconstruction:
     ----------
     scores, connected
         Shape (s, s), in the order of `names`; [j, i] is j → i. The scores are z-scores, 0 on the diagonal.
+    indirect
+        How many further peaks are left out, as so weak that a chain or a shared input could explain them.
     power
         The chance to detect a connection of the given `strength`, as a mean over the pairs.
     seconds, seconds_needed
@@ -33,6 +35,7 @@ class Reconstruction:
     names: tuple[str, ...]
     scores: NDArray[np.float64]
     connected: NDArray[np.bool_]
+    indirect: int
     false_positive_rate: float
     level: float
     strength: float
@@ -61,7 +64,8 @@ class Reconstruction:
     @property
     def interval(self) -> tuple[float, float]:
         """For p: Clopper and Pearson's, lowered for false positives and raised for missed connections."""
-        low, high = binomtest(self.detected, self.pairs).proportion_ci(self.level)
+        low = binomtest(self.detected, self.pairs).proportion_ci(self.level).low
+        high = binomtest(self.detected + self.indirect, self.pairs).proportion_ci(self.level).high
         rate = self.false_positive_rate
         return float(max(0, (low - rate) / (1 - rate))), float(high / max(self.power, high))
 
@@ -92,6 +96,10 @@ class Reconstruction:
     @property
     def remarks(self) -> list[str]:
         step = 1000 * self.bin_width
+        left_out = (
+            f"Left out: {counted(self.indirect, 'weak peak')} that a chain or a shared input could "
+            "explain. The interval’s upper end allows for the chance that such peaks are direct."
+        )
         return [
             f"A connection is a brief rise in the target’s firing, {step:g} to {LONGEST_DELAY * step:g} ms "
             "after the source’s spikes. Slow shared rate changes and zero-lag synchrony do not count.",
@@ -100,14 +108,15 @@ class Reconstruction:
             f"A connection that adds {self.strength:.2g} to the chance of a spike in the next {step:g} ms is "
             f"detected {self.power_in_words} of the time. The interval allows for those misses and for "
             "false detections, but not for weaker, slower or inhibitory connections.",
+            *[left_out] * bool(self.indirect),
             "An unobserved neuron that drives two units with different delays looks like a connection.",
         ]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for JSON. `p_hat` is None when the recording is too short."""
         results = ("names", "pairs", "detected", "interval", "level", "power", "too_short", "seconds_needed")
-        settings = ("false_positive_rate", "strength", "headline", "remarks")
-        return {name: getattr(self, name) for name in (*results, *settings)} | {
+        rest = ("indirect", "false_positive_rate", "strength", "headline", "remarks")
+        return {name: getattr(self, name) for name in (*results, *rest)} | {
             "p_hat": None if self.too_short else self.p_hat,
             "connections": [dict(zip(("from", "to", "z"), found, strict=True)) for found in self.connections],
         }
