@@ -46,6 +46,7 @@ def add_study(commands: Any) -> None:
 def _run(args: argparse.Namespace) -> None:
     from sbi_dash.parallel import Workers
     from sbi_dash.report.studies import write_studies
+    from sbi_dash.spikes.wording import about
     from sbi_dash.studies.run import conduct, expected_seconds
     from sbi_dash.studies.settings import Settings
 
@@ -54,9 +55,7 @@ def _run(args: argparse.Namespace) -> None:
     names, workers = NAMES if "all" in args.names else args.names, Workers(args.workers, args.scheduler, True)
     args.out.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=args.out).close()  # Fail now rather than after the work.
-    print(
-        f"With {settings}: about {expected_seconds(names, settings):,.0f} s on this machine.", file=sys.stderr
-    )
+    print(f"With {settings}: {about(expected_seconds(names, settings))} on this machine.", file=sys.stderr)
     with progress_bar("Simulating") as progress:
         results = conduct(names, settings, progress, workers)
     report = write_studies(results, args.out)

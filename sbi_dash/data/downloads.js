@@ -1,4 +1,4 @@
-// The browser's half of ui/data/downloads.py.
+// The browser's half of ui/downloads.py.
 export function render({ model }) {
   const root = document.createElement("div");
   root.className = "group downloads";
@@ -16,7 +16,7 @@ export function render({ model }) {
       pieces.push(new Blob([chunk])); // The browser may keep a Blob on disk.
       return model.send_msg("more");
     }
-    const href = URL.createObjectURL(new Blob(pieces.splice(0), { type: "text/csv" }));
+    const href = URL.createObjectURL(new Blob(pieces.splice(0), { type: "application/octet-stream" }));
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   });

@@ -20,7 +20,7 @@ __all__ = ["Bullets", "Callout", "Grid", "Picture", "Section", "html_page"]
 _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; img-src data:"
 )
-_STYLES = ("components.css", "inference.components.css", "report.css")
+_STYLES = ("components.css", "inference.components.css", "studies.components.css", "report.css")
 
 
 @dataclass(frozen=True)

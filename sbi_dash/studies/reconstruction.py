@@ -21,7 +21,6 @@ from sbi_dash.studies.trial import Probe, Trial
 _SETS = 2
 _ABOUT_TWENTY = (15, 25)
 _PERFECT, _REAL = "perfect reconstruction", "cross-correlation"
-_METHODS = [DEFAULT, PAPER_BEST]
 
 
 def detections(trial: Trial, rng: np.random.Generator) -> Floats:
@@ -40,7 +39,8 @@ def detections(trial: Trial, rng: np.random.Generator) -> Floats:
 
 def tabulate(bench: Bench, answers: Floats, counts: Floats) -> Iterator[pd.DataFrame]:
     p, s = bench.p, bench.settings.s
-    pairs, methods = s * (s - 1), [bench.methods.index(name) for name in _METHODS]
+    names = [DEFAULT, PAPER_BEST, *([f"{bench.own.statistic.name}-gaussian"] if bench.own else [])]
+    pairs, methods = s * (s - 1), [bench.methods.index(name) for name in names]
     errors = answers[:, :, ERROR, :, sample_sizes(bench.settings).index(s)][:, :, methods]
     real = counts[:, :, 1:].sum(axis=2) / pairs - p[:, None]
 
@@ -48,7 +48,7 @@ def tabulate(bench: Bench, answers: Floats, counts: Floats) -> Iterator[pd.DataF
         def advantage(graphs: Floats) -> Floats:
             return perfect[:, None] / figure(graphs)
 
-        axes = {"series": _METHODS, "s": s}
+        axes = {"series": names, "s": s}
         yield estimated(quantity, figure, errors, p=p, **axes)
         yield estimated(quantity, figure, real, p=p, series=_REAL, s=s)
         yield exact(quantity, perfect, p=p, series=_PERFECT, s=s)

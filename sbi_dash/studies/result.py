@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -27,18 +27,16 @@ class StudyResult:
     table: pd.DataFrame
     networks: int
     version: str = __version__
+    claims: list[Claim] = field(init=False)
+    charts: list[Chart] = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "claims", list(self.study.claims(self.table, self.settings)))
+        object.__setattr__(self, "charts", list(self.study.charts(self.table, self.settings)))
 
     @property
     def study(self) -> Study:
         return STUDIES[self.name]
-
-    @cached_property
-    def claims(self) -> list[Claim]:
-        return list(self.study.claims(self.table, self.settings))
-
-    @cached_property
-    def charts(self) -> list[Chart]:
-        return list(self.study.charts(self.table, self.settings))
 
     @property
     def provenance(self) -> str:

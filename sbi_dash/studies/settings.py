@@ -64,4 +64,5 @@ class Settings:
         return cls(**plain | {"model": Model(**plain["model"])})
 
     def __str__(self) -> str:
-        return f"{wording.assumptions(self.model, True)}, T = {self.steps:,} steps, s = {self.s}, seed {self.seed}"
+        run = f"T = {self.steps:,} steps, s = {self.s}, seed {self.seed}"
+        return f"{run}, {wording.assumptions(self.model, True)}"

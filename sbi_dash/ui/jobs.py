@@ -25,6 +25,7 @@ _REPORT_SECONDS = 0.15
 # Two lanes, shared by all visitors, so that light work never queues behind heavy work.
 _LIGHT = ThreadPoolExecutor(4, "sbi-dash-light")
 _HEAVY = ThreadPoolExecutor(max(2, (os.cpu_count() or 1) - 1), "sbi-dash-heavy")
+_request = threading.local()
 
 
 class _Cancelled(BaseException):
@@ -61,6 +62,13 @@ class Job(param.Parameterized):
         self.param.update(running=True, fraction=None, cancelled=False, error="")
         (_HEAVY if seconds > HEAVY_SECONDS else _LIGHT).submit(self._run, work, done, self._stop)
 
+    def post(self, action: Callable[[], Any]) -> None:
+        """From inside `work`: do this on the event loop, unless the request is superseded by then."""
+        stop = _request.stop
+        # Asked again on the loop, where a newer request may have come in meanwhile.
+        if not stop.is_set():
+            self._schedule(lambda: None if stop.is_set() else action())
+
     def cancel(self) -> None:
         self._stop.set()
         if self.running:
@@ -80,12 +88,7 @@ class Job(param.Parameterized):
     def _run(
         self, work: Callable[[Progress], Any], done: Callable[[Any], Any], stop: threading.Event
     ) -> None:
-        reported = time.monotonic()
-
-        def deliver(action: Callable[[], Any]) -> None:
-            # Asked again on the loop, where a newer request may have come in meanwhile.
-            if not stop.is_set():
-                self._schedule(lambda: None if stop.is_set() else action())
+        reported, _request.stop = time.monotonic(), stop
 
         def progress(fraction: float) -> None:
             nonlocal reported
@@ -93,17 +96,17 @@ class Job(param.Parameterized):
                 raise _Cancelled
             if fraction > 0 and time.monotonic() - reported > _REPORT_SECONDS:
                 reported = time.monotonic()
-                deliver(lambda: self.param.update(fraction=fraction))
+                self.post(lambda: self.param.update(fraction=fraction))
 
         try:
             progress(0)
             result = work(progress)
-            deliver(lambda: self._finish(done, result))
+            self.post(lambda: self._finish(done, result))
         except _Cancelled:
             pass
         except Exception as error:
             message = _explain(error)
-            deliver(lambda: self.drop(message))
+            self.post(lambda: self.drop(message))
 
     def _finish(self, done: Callable[[Any], Any], result: Any) -> None:
         self.drop()

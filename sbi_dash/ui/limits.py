@@ -24,6 +24,11 @@ def max_seconds() -> float:
     raise InputError(f"The server's {CAP_VARIABLE} must be a positive number of seconds, not {text!r}.")
 
 
+def max_batch_seconds() -> float:
+    """The same for a table or a study, whose cost the visitor has seen and accepted."""
+    return 10 * max_seconds()
+
+
 def check_cost(model: Model, steps: int) -> None:
     """Refuse a simulation that is over the cap, and say what would be under it."""
     seconds, cap = simulation_seconds(model, steps), max_seconds()

@@ -17,6 +17,8 @@ KEYS = (
     *("neuron", "view"),
     *("source", "s", "draw", "method", "level", "unknown_w", "confirmed", *ASSUMED),
     *("precision", "plan_level"),
+    *("study", "study_size", "study_s"),
+    *("step", "puzzle"),
 )
 """Listed here, since a tab that is not yet built cannot vouch for its own."""
 

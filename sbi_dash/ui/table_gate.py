@@ -9,15 +9,14 @@ import panel as pn
 from panel.viewable import Viewer
 
 from sbi_dash.progress import Progress
-from sbi_dash.spikes.wording import duration
+from sbi_dash.spikes.wording import about
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.job_bar import JobBar
 from sbi_dash.ui.jobs import Job
-from sbi_dash.ui.limits import CAP_VARIABLE, max_seconds
+from sbi_dash.ui.limits import CAP_VARIABLE, max_batch_seconds, max_seconds
 from sbi_dash.ui.parts import Notice, stack
 
 _UNASKED_SHARE = 0.25
-_CAP_FACTOR = 10  # A table is built once and then serves every visitor.
 
 
 class TableGate(Viewer):
@@ -43,12 +42,12 @@ class TableGate(Viewer):
         self, work: Callable[[Progress], Any], done: Callable[[Any], Any], build_seconds: float = 0
     ) -> bool:
         """Whether the work has started. If not, the visitor is told why."""
-        about = f"about {duration(float(f'{max(build_seconds, 1):.2g}'))}"
+        cost = about(build_seconds)
 
         def begin() -> None:
             self.clear()
             self._job.label = (
-                f"Building the reference table for this model ({about})" if build_seconds else self._label
+                f"Building the reference table for this model ({cost})" if build_seconds else self._label
             )
             self._job.start(work, done, seconds=2 * build_seconds)
 
@@ -56,8 +55,8 @@ class TableGate(Viewer):
             begin()
             return True
         self.clear()
-        text = f"This model needs its own reference table, which takes {about} to build and is then kept."
-        if build_seconds > _CAP_FACTOR * max_seconds():
+        text = f"This model needs its own reference table, which takes {cost} to build and is then kept."
+        if build_seconds > max_batch_seconds():
             self._cost.show(
                 f"{text} That is over the server's limit: lower n, or raise {CAP_VARIABLE}.", "error"
             )

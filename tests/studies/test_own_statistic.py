@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+import sbi_dash as sd
+from sbi_dash.studies.study import pick
+
+STEPS = 2000
+
+
+def simulated(seed, p=0.0317, steps=STEPS):
+    return sd.simulate(sd.Model(p=p), steps=steps, seed=seed, record=10).recording
+
+
+@pytest.fixture(scope="module")
+def table():
+    return sd.tabulate(lambda spikes, steps: len(spikes) / steps, steps=STEPS, graphs=2, name="my rate")
+
+
+def test_the_rate_as_an_own_statistic_agrees_with_the_built_in_one(table):
+    for seed in range(5):
+        recording = simulated(seed)
+        own, built_in = table.infer(recording), sd.infer(recording, method="rate-gaussian")
+        width = np.ptp(built_in.curve.interval)
+        assert own.curve.interval == pytest.approx(built_in.curve.interval, abs=0.2 * width)
+        assert own.to_dict()["method"] == "my rate-gaussian"
+    assert abs(table.infer(simulated(0, p=0.04)).curve.p_hat - built_in.curve.p_hat) > width
+
+
+def test_the_model_check_still_comes_first(table):
+    poisson = sd.Recording.from_raster(np.random.default_rng(1).random((10, STEPS)) < 0.15)
+    fit = table.infer(poisson, density="histogram")
+    assert (fit.verdict, fit.p) == ("rejected", None)
+
+
+def test_a_table_serves_only_its_own_length(table):
+    with pytest.raises(sd.InputError, match="Tabulate with steps=4000"):
+        table.infer(simulated(1, steps=4000))
+    with pytest.raises(sd.InputError, match="without gaps"):
+        table.infer(simulated(1, steps=2100).excluding([1, 1.1]))
+
+
+def test_it_joins_every_study(table):
+    results = sd.run_studies(statistic=table, points=3, graphs=3)
+    for name, result in results.items():
+        assert any("my rate" in text for text in (*result.table.series, *result.table.quantity)), name
+    errors = pick(results["accuracy"].table, "relative error", s=10).set_index("series").value
+    assert errors["my rate-gaussian"] == pytest.approx(errors["rate-gaussian"], rel=0.15)
+    with pytest.raises(sd.InputError, match="fixes the model and the steps"):
+        sd.run_studies(statistic=table, steps=5000)
+
+
+@pytest.mark.parametrize(
+    ("function", "cause"),
+    [
+        (lambda spikes, steps: np.diff(spikes), "must return one number"),
+        (lambda spikes, steps: None, "must return one number"),
+        (lambda spikes, steps: int(len(spikes) > 5), "has one value, or none, for most neurons"),
+    ],
+)
+def test_an_unusable_statistic_is_refused(function, cause):
+    with pytest.raises(sd.InputError, match=cause):
+        sd.tabulate(function, sd.Model(n=100, w=0.05), steps=1000, graphs=2, workers=1)
