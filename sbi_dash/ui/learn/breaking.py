@@ -64,7 +64,7 @@ class Breaking(Step):
         "dₖ is the data’s misfit in test k, and Dₖ a simulation’s. The six αₖ add up to 1%.",
         (
             "Raise the strength. How few missed spikes does the check notice?",
-            "Find two faults that pass at full strength, yet give a wrong p.",
+            "Which fault is never caught, yet doubles p? Why can no test see it?",
         ),
     )
     fault: Any = param.Selector(objects=list(FAULTS), label="Fault")

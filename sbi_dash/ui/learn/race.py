@@ -76,8 +76,8 @@ class Race(Step):
     )
     number = param.Integer(1)
     steps: Any = param.Selector(
-        default=50_000,
-        objects={"5 s": 5000, "50 s": 50_000, "500 s": 500_000},
+        default=100_000,
+        objects={"10 s": 10_000, "100 s": 100_000, "500 s": 500_000},
         label="Length of the recording",
         doc="Both methods get the same spike trains",
     )
