@@ -1,50 +1,37 @@
-"""Time the inference beside the simulation that it stands on: `python benchmarks/inference.py`."""
+"""The inference beside the simulation that it stands on."""
 
 import os
 import tempfile
-import time
+from collections.abc import Iterator
 from dataclasses import replace
-from statistics import median
+from functools import partial
+from unittest.mock import patch
 
 import sbi_dash as sd
-from sbi_dash.inference.methods import METHODS
+from benchmarks.row import Row, in_turns, seconds
+
+NEW_MODELS = {"w = 0.013": {"w": 0.013}, "a baseline and decay": {"baseline": 0.01, "decay": 0.9}}
 
 
-def seconds(work, repeats=1):
-    def once():
-        start = time.perf_counter()
-        work()
-        return time.perf_counter() - start
-
-    return median(once() for _ in range(repeats))
+def verdict(recording: sd.Recording, **settings: object) -> str:
+    return sd.infer(replace(recording), **settings).verdict  # A copy has no statistics yet.
 
 
-def curve_from_statistics(fit):
-    return fit.likelihood.curve(0.9).interval
-
-
-with tempfile.TemporaryDirectory() as empty_cache:
-    os.environ["SBI_DASH_CACHE"] = empty_cache
-    for p in (0.008, 0.05, 0.09):
-        model = sd.Model(p=p)
-        recording = sd.simulate(model, seed=1).recording
-        simulating = seconds(lambda model=model: sd.simulate(model, seed=1), 3)
-        # A copy has no statistics yet.
-        inferring = seconds(lambda recording=recording: sd.infer(replace(recording)).verdict, 9)
-        print(f"p = {p}: inferred in {inferring * 1e3:.1f} ms, {inferring / simulating:.3f} of simulating")
-
-    for method in METHODS:
-        fit = sd.infer(recording, method=method)
-        drawing = seconds(lambda fit=fit: curve_from_statistics(fit), 999)
-        print(f"{method}: curve from statistics in {drawing * 1e3:.3f} ms")
-    print(f"w unknown: {seconds(lambda: sd.infer(recording, w=None).verdict, 9) * 1e3:.1f} ms")
-
+def rows(options: object) -> Iterator[Row]:
+    for p in (0.008, 0.09):
+        simulate = partial(sd.simulate, sd.Model(p=p), seed=1)
+        infer = partial(verdict, simulate().recording)
+        times = in_turns(3, partial(seconds, infer), partial(seconds, simulate))
+        yield Row(f"Inference on 20 neurons × 10⁶ steps at p = {p}; against simulating them", *times, "s")
     budget = seconds(lambda: sd.simulate(sd.Model(), steps=10**7, seed=1, record=0))
-    for settings in (
-        {"w": 0.013},
-        {"baseline": 0.01, "decay": 0.9},
-        {"w": 0.005, "baseline": 0.002, "decay": 0.8},
-    ):
-        own = sd.simulate(sd.Model(p=0.02, **settings), seed=1).recording
-        first = seconds(lambda own=own, settings=settings: sd.infer(own, **settings).verdict)
-        print(f"first answer for {settings}: {first:.1f} s, {first / budget:.2f} of simulating 10⁷ steps")
+    with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, SBI_DASH_CACHE=empty):
+        for name, settings in NEW_MODELS.items():
+            recording = sd.simulate(sd.Model(p=0.02, **settings), seed=1).recording
+            first = seconds(partial(verdict, recording, **settings))
+            yield Row(
+                f"First answer for {name}, with its table; against simulating 10⁷ steps",
+                first,
+                budget,
+                "s",
+                1,
+            )

@@ -15,7 +15,7 @@ from sbi_dash.studies.study import Chart
 
 _COLOURS = (BLUE, ORANGE, GREEN, PURPLE, GREY)
 _MARKERS = ("circle", "square", "triangle", "diamond", "inverted_triangle", "hex", "star", "plus")
-_LEGEND_LETTERS = 62  # What one row of the legend has room for, in half a laptop's screen.
+_LEGEND_LETTERS = 70  # What one row of the legend has room for, in half a laptop's screen.
 
 
 class StudyChart:
@@ -24,12 +24,22 @@ class StudyChart:
     def __init__(self, chart: Chart) -> None:
         series = list(chart.rows.groupby("series", sort=False))
         columns = max(1, min(len(series), _LEGEND_LETTERS // (6 + max(len(str(name)) for name, _ in series))))
-        height = 250 + 20 * math.ceil(len(series) / columns)
+        height = 250 + 18 * math.ceil(len(series) / columns)
         self.figure = plot = log_figure(chart.x_label, chart.y_label, chart.log, height=height)
         self._guide = ColumnDataSource(no_data("x y"))
         plot.line(source=self._guide, color=GREY, line_dash="dotted", line_width=1.5)
         self._sources: list[ColumnDataSource] = []
-        self._legend, points = Legend(ncols=columns, location="center", spacing=4, click_policy="hide"), []
+        self._legend, points = (
+            Legend(
+                ncols=columns,
+                location="center",
+                spacing=4,
+                glyph_height=14,
+                label_height=14,
+                click_policy="hide",
+            ),
+            [],
+        )
         for at, ((name, rows), colour, marker) in enumerate(zip(series, cycle(_COLOURS), cycle(_MARKERS))):
             self._sources.append(
                 source := ColumnDataSource(no_data("x y low high"), name=f"{chart.title} {at}")
@@ -59,8 +69,9 @@ class StudyChart:
     def show(self, chart: Chart) -> None:
         margin = margins(chart.rows).to_numpy()
         y = chart.rows.value.to_numpy()
-        low = np.maximum(y - margin, y / 3) if "y" in chart.log else y - margin
-        rows = chart.rows.assign(x=chart.rows[chart.x].to_numpy(), y=y, low=low, high=y + margin)
+        low, high = np.clip([y - margin, y + margin], *chart.limits)
+        low = np.maximum(low, y / 3) if "y" in chart.log else low
+        rows = chart.rows.assign(x=chart.rows[chart.x].to_numpy(), y=y, low=low, high=high)
         series = rows.groupby("series", sort=False)
         for source, item, (name, own) in zip(self._sources, self._legend.items, series, strict=True):
             source.data = {column: own[column].to_numpy(np.float64) for column in ("x", "y", "low", "high")}

@@ -13,7 +13,7 @@ from sbi_dash.studies.bench import Bench
 from sbi_dash.studies.monte_carlo import distance_from_uniform, estimated, exact, pooled, standardised
 from sbi_dash.studies.probes import VALUES
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import Chart, Claim, Study, at_three_p, judge, names, pick, span
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study, at_three_p, judge, names, pick, span
 
 _WIDTH = 0.5
 _EDGES = np.arange(-4.25, 4.3, _WIDTH)
@@ -39,7 +39,7 @@ def tabulate(bench: Bench, values: Floats) -> Iterator[pd.DataFrame]:
 
 def charts(table: pd.DataFrame, settings: Settings) -> Iterator[Chart]:
     caption = "Kolmogorov's distance: the largest gap between the two distribution functions."
-    yield Chart("Distance from the Gaussian fit", caption, pick(table, "distance"), "Distance")
+    yield Chart("Distance from the Gaussian fit", caption, pick(table, "distance"), "Distance", limits=SHARE)
     for name in names(table, "distance"):
         rows = pd.concat([at_three_p(pick(table, "density", series=name)), pick(table, "Gaussian density")])
         caption = "In standard deviations from the mean, so that one Gaussian serves every p."

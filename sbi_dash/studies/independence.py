@@ -21,7 +21,7 @@ from sbi_dash.studies.monte_carlo import (
 )
 from sbi_dash.studies.probes import VALUES
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import Chart, Claim, Study, at_three_p, judge, names, pick, span
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study, at_three_p, judge, names, pick, span
 from sbi_dash.studies.trial import Probe, Trial
 
 PAIRS = 10_000
@@ -94,7 +94,7 @@ def charts(table: pd.DataFrame, settings: Settings) -> Iterator[Chart]:
     caption = f"Of two neurons' statistics, over {PAIRS:,} pairs at each p."
     yield Chart("Correlation within pairs", caption, pick(table, "correlation"), "Correlation", guide=0)
     caption = f"Kolmogorov's distance between the squared Mahalanobis distance of {s} neurons and χ²({s})."
-    yield Chart("Distance from a joint Gaussian", caption, distances, "Distance")
+    yield Chart("Distance from a joint Gaussian", caption, distances, "Distance", limits=SHARE)
     for name in _statistics(table):
         rows = pick(table, "pair", series=[f"{name}, {kind}" for kind in _KINDS])
         caption = (

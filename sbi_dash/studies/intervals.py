@@ -21,7 +21,7 @@ from sbi_dash.studies.monte_carlo import (
 )
 from sbi_dash.studies.probes import ANSWERS, COVERED, DEVIANCE, LEVELS, sample_sizes
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import S_AXIS, Chart, Claim, Study, judge, names, pick, span
+from sbi_dash.studies.study import S_AXIS, SHARE, Chart, Claim, Study, judge, names, pick, span
 
 _CLOSE, _ABOUT_95 = 0.05, (0.93, 0.97)
 
@@ -52,9 +52,11 @@ def charts(table: pd.DataFrame, settings: Settings) -> Iterator[Chart]:
     caption = (
         "Of the 95% interval, over all p. Many neurons share one graph, which only the default allows for."
     )
-    yield Chart("Coverage against s", caption, by_s, "Coverage", "s", S_AXIS, guide=0.95)
+    yield Chart("Coverage against s", caption, by_s, "Coverage", "s", S_AXIS, guide=0.95, limits=SHARE)
     caption = f"Of the 95% interval from {s} neurons."
-    yield Chart("Coverage against p", caption, pick(table, "coverage at p", s=s), "Coverage", guide=0.95)
+    yield Chart(
+        "Coverage against p", caption, pick(table, "coverage at p", s=s), "Coverage", guide=0.95, limits=SHARE
+    )
     rows = pick(table, "coverage", s=s)
     axes = "Coverage − level", "x", "Level"
     rows = rows.assign(value=rows.value - rows.x)

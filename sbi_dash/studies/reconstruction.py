@@ -15,7 +15,7 @@ from sbi_dash.studies.bench import PAPER_BEST, Bench
 from sbi_dash.studies.monte_carlo import at_least_binomial, estimated, exact, pooled, pooled_deviation
 from sbi_dash.studies.probes import ANSWERS, ERROR, sample_sizes
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import Chart, Claim, Study, judge, pick, span
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study, judge, pick, span
 from sbi_dash.studies.trial import Probe, Trial
 
 _SETS = 2
@@ -80,7 +80,9 @@ def charts(table: pd.DataFrame, settings: Settings) -> Iterator[Chart]:
     caption = "The error of perfect reconstruction over the method's. The paper says about 20."
     yield Chart("Advantage over perfect reconstruction", caption, rows, "Times as accurate", guide=20)
     caption = "Missed connections as a share of the true ones; false ones as a share of unconnected pairs."
-    yield Chart("What cross-correlation gets wrong", caption, pick(table, "share"), "Share", guide=0)
+    yield Chart(
+        "What cross-correlation gets wrong", caption, pick(table, "share"), "Share", guide=0, limits=SHARE
+    )
 
 
 def claims(table: pd.DataFrame, settings: Settings) -> Iterator[Claim]:

@@ -32,7 +32,7 @@ def charts(table: pd.DataFrame, settings: Settings) -> Iterator[Chart]:
     for name in names(table, "mean"):
         mean, deviation = (pick(table, quantity, series=name) for quantity in ("mean", "standard deviation"))
         sides = [
-            mean.assign(series=label, value=mean.value + sign * deviation.value.to_numpy(), error=np.nan)
+            mean.assign(series=label, value=mean.value + sign * deviation.value.to_numpy(), groups=np.nan)
             for label, sign in (("mean + SD", 1), ("mean − SD", -1))
         ]
         rows = pd.concat([mean.assign(series="mean"), *sides])

@@ -17,6 +17,7 @@ Outcome = Literal["holds", "does not hold", "undecided", "beyond the paper"]
 P_AXIS = "Connection probability p"
 S_AXIS = "Observed neurons s"
 PAPER_UNITS = 20
+SHARE = (0.0, 1.0)
 
 
 class Claim(NamedTuple):
@@ -30,7 +31,8 @@ class Claim(NamedTuple):
 class Chart(NamedTuple):
     """A line for each `series` of `rows`, with `value` against their column `x`.
 
-    `guide` is the level that the values should have, or "diagonal" if they should equal x.
+    `guide` is the level that the values should have, or "diagonal" if they should equal x. Error bars
+    end at the `limits`, which no value can pass.
     """
 
     title: str
@@ -42,6 +44,7 @@ class Chart(NamedTuple):
     log: str = "x"
     guide: float | Literal["diagonal"] | None = None
     scatter: bool = False
+    limits: tuple[float, float] = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)

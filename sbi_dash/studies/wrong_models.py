@@ -15,7 +15,7 @@ from sbi_dash.studies.bench import PAPER_BEST, Bench, Observed
 from sbi_dash.studies.monte_carlo import estimated, estimated_share, exact, pooled, pooled_mean, pooled_over_p
 from sbi_dash.studies.schedule import sparse_nodes
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import Chart, Claim, Study, judge, pick, span
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study, judge, pick, span
 from sbi_dash.studies.trial import RIGHT, TRUTHS, Probe, Trial
 
 _DRAWS, _SPOILED_DRAWS = 50, 3
@@ -83,7 +83,7 @@ def charts(table: pd.DataFrame, settings: Settings) -> Iterator[Chart]:
     caption = "With one connection of each reciprocal pair removed, the density is p − p²/2."
     yield Chart("No reciprocal connections", caption, pick(table, "estimate over p"), "Mean p̂ ÷ p", guide=1)
     caption = f"The share of recordings of {settings.s} neurons that are rejected or out of range."
-    yield Chart("How often the check notices", caption, pick(table, "noticed"), "Share noticed")
+    yield Chart("How often the check notices", caption, pick(table, "noticed"), "Share noticed", limits=SHARE)
     caption = "Of the likelihood's maximum whatever the verdict, as a share of the true density."
     for quantity in table.quantity.unique():
         if quantity == f"bias of {DEFAULT}" or (
