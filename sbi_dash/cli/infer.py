@@ -71,7 +71,7 @@ def _report(args: argparse.Namespace, recording: Recording, fit: Fit) -> bytes:
     from sbi_dash.spikes.readers import read_spikes
     from sbi_dash.spikes.wording import listed
 
-    given = vars(args) | {"bin_width": args.bin_width and recording.bin_width}
+    given: dict[str, Any] = vars(args) | {"bin_width": args.bin_width and recording.bin_width}
     options = {key: given[key] for key in inspect.signature(read_spikes).parameters if given.get(key)}
     edited = args.units or args.exclude or args.exclude_gaps or (args.start, args.stop) != (None, None)
     as_read = read_spikes(args.files, **options) if edited else recording

@@ -18,7 +18,11 @@ class ShowCode(LateComponent):
     def __init__(self, visitor: Visitor, write: Callable[[], str], **params: Any) -> None:
         super().__init__(**{"margin": 0} | params)
         self._write, self._job = write, visitor.job("Writing the code")
-        self._job.param.watch(lambda event: event.new and self._send_msg({"error": event.new}), "error")
+        self._job.param.watch(self._tell_error, "error")
+
+    def _tell_error(self, event: Any) -> None:
+        if event.new:
+            self._send_msg({"error": event.new})
 
     def _handle_msg(self, data: Any) -> None:
         self._job.start(lambda _: self._write(), lambda code: self._send_msg({"code": code}))

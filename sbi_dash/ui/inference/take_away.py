@@ -48,7 +48,7 @@ class ReportButton(LateComponent):
         if not self.busy:
             self._on_click()
 
-    def save(self, title: str, html: bytes) -> None:
+    def download(self, title: str, html: bytes) -> None:
         stem = re.sub(r"\W+", "-", title).strip("-")
         self._send_msg({"html": html, "name": f"{stem}-report.html"})
 
@@ -95,7 +95,7 @@ class TakeAway:
         slow = analysis.fit.question.data.statistics.counts.sum() > _QUICK_SPIKES
         self._job.start(
             lambda _: inference_report(_completed(analysis, dataset), tried),
-            lambda html: self._button.save(analysis.title, html),
+            lambda html: self._button.download(analysis.title, html),
             seconds=2 * HEAVY_SECONDS * slow,
         )
 
