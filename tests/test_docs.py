@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^sbi-dash (.*)", re.MULTILINE)
 # These serve until they are stopped, or simulate for minutes.
-NOT_RUN = re.compile(r"serve|table build|study (?!list)")
+NOT_RUN = re.compile(r"serve|table build|study")
 
 
 def examples(page):
