@@ -226,7 +226,7 @@ def test_a_far_cell_reserves_no_memory(tmp_path):
 @pytest.mark.parametrize(
     ("name", "place"),
     [
-        ("a.mat", "last variable lacks"),
+        ("a.mat", "MATLAB variables cannot be read"),
         ("a.npz", "table of contents"),
         ("a.npy", "array a is shorter"),
         ("a.xlsx", "table of contents"),

@@ -127,9 +127,9 @@ def _check_clocks(vectors: list[NDArray[Any]], names: list[str], layout: str) ->
         steps = np.diff(times.astype(np.float64))
         if -steps[at := int(steps.argmin())] > np.ptp(times.astype(np.float64)) / 2:
             raise layout_question(
-                f"The times of unit {shortened(name)} go back from {times[at]:g} to {times[at + 1]:g}, at value "
-                f"{at + 2:,}. Intervals, and several units or trials in one train, cannot be used: save them "
-                "as times, unit by unit. Go on only if these are one unit's times out of order.",
+                f"The times of unit {shortened(name)} go back from {times[at]:g} to {times[at + 1]:g}, "
+                f"at value {at + 2:,}. Intervals, and several units or trials in one train, cannot be used: "
+                "save them as times, unit by unit. Go on only if these are one unit's times out of order.",
                 layout,
             )
 

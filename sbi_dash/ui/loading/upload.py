@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
+import platform
 import re
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -19,6 +23,8 @@ from sbi_dash.ui.loading.file_sets import completes, title_of, worth_sending
 CHUNK_BYTES = 4_000_000
 _SPARE_DISK_BYTES = 200_000_000
 _MAX_FOLDERS_DEEP = 16
+_LARGE_BYTES = 20_000_000
+_SECONDS_TO_LET_GO = 5  # By then the tabs no longer show the deleted files' spikes.
 # Separators, drives and streams of any system, and the names that Windows keeps for devices.
 _UNSAFE = re.compile(
     r'[\\:*?"<>|\x00-\x1f\ud800-\udfff]|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))|[. ]$', re.I
@@ -90,6 +96,10 @@ class Upload:
 
     def delete(self) -> None:
         self._folder.cleanup()
+        if self.received >= _LARGE_BYTES:
+            timer = threading.Timer(_SECONDS_TO_LET_GO, _release_memory)
+            timer.daemon = True
+            timer.start()
 
     def _check_size(self) -> None:
         most = LIMITS["bytes of data"]
@@ -109,6 +119,13 @@ class Upload:
                 file.write(data)
         except OSError as error:
             raise InputError(f"{shortened(path.name)}: It cannot be stored ({error.strerror}).") from None
+
+
+def _release_memory() -> None:
+    """Linux's allocator keeps the pages of freed trains until it is told to give them back."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def file_size(size: float) -> str:
