@@ -5,13 +5,13 @@ export function render({ model }) {
   root.className = "field";
   root.innerHTML = `
     <label for="input"></label>
-    <button type="button" aria-expanded="false">?</button>
+    <button type="button" aria-expanded="false"><span aria-hidden="true">?</span><span class="unseen"></span></button>
     <${listed ? "select" : 'input type="checkbox"'} id="input" aria-describedby="help">${listed ? "</select>" : ""}
     <p id="help" hidden></p>`;
   const [label, ask, input, help] = root.children;
   label.textContent = model.label;
   help.textContent = ask.title = model.help;
-  ask.ariaLabel = `Help on ${model.label}`;
+  ask.lastChild.textContent = `Help on ${model.label}`;
   ask.onclick = () => {
     help.hidden = !help.hidden;
     ask.ariaExpanded = String(!help.hidden);

@@ -1,6 +1,7 @@
 // The browser's half of ui/figure_downloads.py.
 const FORMATS = { SVG: "Vector, with editable text", PNG: "300 dpi", CSV: "The numbers" };
 const PLAIN = [480, 320], WIDE = [672, 288]; // At 96 to the inch: 5 and 7 inches across.
+const PLACES = ["center", "above", "below", "left", "right"];
 const DPI = 300;
 const SCREEN_ONLY = ["toolbar", "elements", "styles", "js_event_callbacks", "js_property_callbacks", "subscribed_events"];
 
@@ -40,14 +41,17 @@ export function render({ model }) {
     opener = button;
     figure = [...Bokeh.index.all_views()].find((view) => view.el === button.getRootNode().host);
     problem.textContent = "";
-    button.focus();
     menu.showPopover();
     const { right, top, bottom } = button.getBoundingClientRect();
     menu.style.left = `${Math.max(right - menu.offsetWidth, 4)}px`;
     menu.style.top = `${top > menu.offsetHeight + 8 ? top - menu.offsetHeight - 4 : bottom + 4}px`;
     menu.firstChild.focus();
   });
-  menu.onbeforetoggle = (event) => (opener.ariaExpanded = String(event.newState === "open"));
+  menu.onbeforetoggle = (event) => {
+    opener.ariaExpanded = String(event.newState === "open");
+    // A popover returns the focus by itself, but not into a shadow root.
+    if (menu.matches(":focus-within")) opener.focus({ preventScroll: true });
+  };
   menu.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1, Tab: event.shiftKey ? -1 : 1 }[event.key];
     if (!step) return;
@@ -99,15 +103,20 @@ function forPaper(original, { on_paper, ink }) {
   plot.setv({ background_fill_color: null, border_fill_color: null, margin: 0, min_border_top: 10, min_border_left: 8, min_border_right: 20 });
   const axes = [...plot.left, ...plot.below].filter((part) => "axis_label" in part);
   for (const axis of axes) {
-    axis.setv({ axis_line_color: ink, major_tick_line_color: ink });
+    axis.setv({ axis_line_color: ink, major_tick_line_color: ink, axis_label_text_font_size: "12px", major_label_text_font_size: "11px" });
     if (axis.axis_label) axis.visible = true; // On the page it may borrow the axis of the figure below.
   }
   // Above the data, where it hides none.
-  for (const legend of plot.center.filter((part) => part.type === "Legend" && part.visible)) {
+  for (const legend of PLACES.flatMap((place) => plot[place]).filter((part) => part.type === "Legend")) {
     const labels = legend.items.filter((item) => item.visible).flatMap((item) => item.get_labels_list_from_label_prop());
-    const ncols = Math.floor((width - 80) / (36 + 5.5 * Math.max(...labels.map((label) => label.length))));
-    legend.setv({ location: "top_left", orientation: "horizontal", ncols: Math.max(Math.min(ncols, labels.length), 1), nrows: "auto", spacing: 6 });
-    plot.setv({ center: plot.center.filter((part) => part !== legend), above: [...plot.above, legend] });
+    const [room, widths] = [width - 70, labels.map((label) => 38 + 5.3 * label.length)];
+    const ncols = widths.reduce((sum, each) => sum + each, 0) < room ? labels.length : Math.floor(room / Math.max(...widths));
+    legend.setv({ location: "top_left", orientation: "horizontal", ncols: Math.max(ncols, 1), nrows: "auto" });
+    // Unsized, an SVG swatch is 500 pixels square, and leaves the data no room.
+    const stylesheets = [`svg { width: ${legend.glyph_width}px; height: ${legend.glyph_height}px; } .bk-item { margin-right: 12px; }`];
+    legend.setv({ stylesheets, label_text_font_size: "11px", spacing: 0, margin: 2 });
+    for (const place of PLACES) plot[place] = plot[place].filter((part) => part !== legend);
+    if (legend.visible && labels.length) plot.above = [...plot.above, legend];
   }
   // A named colour scale, which the page explains in a caption, gets a bar.
   for (const { glyph, data_source } of plot.renderers) {
@@ -133,6 +142,8 @@ async function draw(original, about, model) {
     await view.ready;
     const svg = view.export("svg").ctx.get_svg();
     sharpenImages(svg, view);
+    // Bokeh writes each text twice, and much else that cannot be seen, which would hinder editing.
+    for (const unseen of svg.querySelectorAll('text[fill="none"][stroke-opacity="0"], :not(clipPath) > [fill="none"][stroke="none"]')) unseen.remove();
     const add = (tag) => svg.insertBefore(document.createElementNS(svg.namespaceURI, tag), svg.firstChild);
     const set = (element, values) => Object.entries(values).forEach(([name, value]) => element.setAttribute(name, value));
     set(add("rect"), { width: plot.width, height: plot.height, fill: "white" });

@@ -6,7 +6,7 @@ export function render({ model }) {
     <label for="typed"></label>
     <button type="button" aria-expanded="false">?</button>
     <input id="typed" type="text" autocomplete="off" spellcheck="false" aria-describedby="help problem">
-    <input type="range">
+    <input type="range" aria-describedby="help">
     <p id="help" hidden></p>
     <p id="problem" class="problem" role="alert"></p>`;
   const [label, ask, typed, handle, help, problem] = root.children;

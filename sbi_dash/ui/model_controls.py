@@ -9,6 +9,7 @@ import param
 
 from sbi_dash.model.parameters import Model
 from sbi_dash.ui.choice import Choice
+from sbi_dash.ui.fold import FoldHead
 from sbi_dash.ui.parts import stack
 from sbi_dash.ui.slider import Slider
 
@@ -23,31 +24,26 @@ def level_parameter() -> Any:
     )
 
 
-def variant_fold(model: Model) -> pn.Card:
+def variant_fold(model: Model) -> pn.Column:
     """A collapsed section that edits the model's settings other than n, w and p."""
     settings = model.param
     sigmoid = stack(Slider(settings.midpoint, (0, 2)), Slider(settings.steepness, (1, 100), log=True))
-    fold = pn.Card(
+    body = stack(
         Slider(settings.v0, (0, 1)),
         Slider(settings.baseline, (0, 0.1), step=0.001),
         Slider(settings.decay, (0, 1)),
         Choice(settings.phi),
         sigmoid,
         Choice(settings.reciprocal),
-        collapsed=True,
-        css_classes=["fold"],
-        header_css_classes=["fold-head"],
-        button_css_classes=["fold-button"],
-        title_css_classes=["fold-title"],
-        sizing_mode="stretch_width",
-        margin=0,
+        gap=10,
     )
+    head = FoldHead(body, "Settings that depart from the paper’s model")
 
     def follow(*_: Any) -> None:
         changed = len(model.variant())
-        fold.title = "Model variants" + (f" · {changed} changed" if changed else "")
+        head.label = "Model variants" + (f" · {changed} changed" if changed else "")
         sigmoid.visible = model.phi == "sigmoid"
 
     settings.watch(follow, list(model.settings()))
     follow()
-    return fold
+    return stack(head, body, gap=10)

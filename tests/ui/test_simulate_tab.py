@@ -1,8 +1,9 @@
 import re
+from contextlib import suppress
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 import sbi_dash as sd
 
@@ -41,21 +42,28 @@ def test_dragging_fetches_the_spikes_that_come_into_view(dashboard):
     assert min(dashboard.data("spikes", "time")) > 0.1
 
 
+def click(dashboard, source, x, y, outcome):
+    """A caption can arrive before its figure has been drawn or has settled, so a miss is tried again."""
+    seen = expect(dashboard.page.get_by_text(outcome).filter(visible=True))
+    for _ in range(20):
+        with suppress(AssertionError, Error):
+            dashboard.page.mouse.click(*dashboard.point(source, x, y))
+            return seen.to_be_visible(timeout=4000)
+    return seen.to_be_visible()
+
+
 def test_a_click_on_any_figure_follows_that_neuron(dashboard):
-    mouse = dashboard.page.mouse
-    mouse.click(*dashboard.point("spikes", 0.1, 40))
-    dashboard.sees("Neuron 40 (orange)")
+    click(dashboard, "spikes", 0.1, 40, "Neuron 40 (orange)")
     dashboard.sees("Intervals of neuron 40")
 
     degrees, rates = dashboard.data("degrees", "x"), dashboard.data("degrees", "y")
     busiest = int(np.argmax(degrees))
-    mouse.click(*dashboard.point("degrees", degrees[busiest], rates[busiest]))
-    dashboard.sees(f"Neuron {busiest} (orange), with 3 of its {degrees[busiest]} inputs")
+    followed = f"Neuron {busiest} (orange), with 3 of its {degrees[busiest]} inputs"
+    click(dashboard, "degrees", degrees[busiest], rates[busiest], followed)
 
     dashboard.press("Tiny")
     dashboard.sees("Green arrows")
-    mouse.click(*dashboard.point("nodes", 1, 0))
-    dashboard.sees("Intervals of neuron 2")
+    click(dashboard, "nodes", 1, 0, "Intervals of neuron 2")
     dashboard.press("Next")
     dashboard.sees("Intervals of neuron 3")
 
@@ -85,7 +93,7 @@ def test_it_says_when_the_network_saturates_or_dies_out(dashboard):
     dashboard.sees("No neuron ever fired")
     dashboard.enter("Baseline", "0.01")
     dashboard.does_not_see("The network died out")
-    dashboard.page.get_by_label("Firing function").select_option("sigmoid")
+    dashboard.page.get_by_role("combobox", name="Firing function").select_option("sigmoid")
     dashboard.sees("Sigmoid midpoint")
 
 
