@@ -75,3 +75,6 @@ def test_a_puzzle_link_sends_no_answer_before_reveal(visit, server):
     expect(page.get_by_text("0.0328", exact=True)).to_be_visible()
     assert answer.search("".join(received))
     assert not re.search("0328|reveal", page.url)
+    page.get_by_role("button", name="New puzzle").click()
+    expect(page.get_by_text("Hidden", exact=True)).to_be_visible()
+    expect(page).to_have_url(re.compile(r"puzzle=(?!2$)\d+$"))

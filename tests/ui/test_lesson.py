@@ -5,12 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import numpy as np
+import panel as pn
 import pytest
 from bokeh.models import ColumnDataSource
 from scipy import stats
 
 from sbi_dash.inference.curve import Curve
 from sbi_dash.plots.lesson.guesses import GuessChart
+from sbi_dash.plots.numbers import as_csv, numbers_of
 from sbi_dash.ui.learn import (
     breaking,
     coverage,
@@ -151,7 +153,8 @@ def test_only_a_long_recording_finds_the_connections_and_simulation_is_closer_on
     (short, errors), (long, _) = race.race(1, 10_000, 20), race.race(1, 500_000, 20)
     assert short.found.too_short
     assert not long.found.too_short
-    assert (long.found.connected & long.real).sum() >= 0.8 * long.real.sum() > short.found.detected
+    assert [(heat.found.connected & heat.real).sum() for heat in (short, long)] == [0, 10]
+    assert long.real.sum() == 11
     assert short.p_hat == pytest.approx(TRUE_P, abs=0.002)
     assert 14 < errors.perfect[1] / errors.simulated[1] < 24
 
@@ -168,6 +171,19 @@ def test_every_fault_starts_harmless_and_all_but_a_wrong_n_are_caught(fault):
         assert broken.fit.findings[0].text in broken.verdict
 
 
+@pytest.mark.parametrize(
+    ("fault", "strength", "tone"),
+    [
+        ("Missed spikes", 10, "success"),
+        ("Missed spikes", 15, "error"),
+        ("Wrong w", 20, "warning"),
+        ("Wrong w", 40, "error"),
+    ],
+)
+def test_faults_are_noticed_where_the_lecturers_page_says(fault, strength, tone):
+    assert breaking.trial(fault, strength).tone == tone
+
+
 def test_every_step_paints_at_the_ends_of_its_settings(loop, open_step):
     for number in range(1, len(STEPS) + 1):
         _, step = open_step(step=str(number))
@@ -177,6 +193,25 @@ def test_every_step_paints_at_the_ends_of_its_settings(loop, open_step):
             for value in [*(getattr(parameter, "objects", None) or ends), usual]:
                 setattr(step, name, value)
                 settle(loop, step)
+
+
+@pytest.mark.parametrize(
+    ("number", "heading"),
+    [
+        (1, "Step t,Neuron,V,X"),
+        (2, "Time (ms)"),
+        (3, "Density"),
+        (4, "Log-likelihood"),
+        (6, "p from"),
+        (7, "Mean error"),
+        (8, "Tail probability"),
+    ],
+)
+def test_the_figures_download_as_their_numbers(open_step, number, heading):
+    _, step = open_step(step=str(number))
+    tables = [as_csv(numbers_of(pane.object)) for pane in step.__panel__().select(pn.pane.Bokeh)]
+    assert any(heading in table.splitlines()[0] for table in tables)
+    assert all(len(table.splitlines()) > 1 for table in tables)
 
 
 def test_steps_are_built_when_shown_and_rest_when_left(open_step):

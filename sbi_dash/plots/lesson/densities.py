@@ -70,7 +70,7 @@ class FamilyChart:
 
     def __init__(self, name: str) -> None:
         self.figure = plot = lesson_figure(AXES["rate"], "Density")
-        self._others = ColumnDataSource(no_data("xs ys x y text"))
+        self._others = ColumnDataSource(no_data("xs ys x y text"), name=f"{name} table")
         self._chosen = ColumnDataSource(no_data("xs ys x y text"), name=f"{name} density")
         self._observed = ColumnDataSource(no_data("x"), name=f"{name} values")
         for source, colour, weight in ((self._others, GREY, 1), (self._chosen, BLUE, 3)):
@@ -78,23 +78,24 @@ class FamilyChart:
         font = {"text_font": value(FONT), "text_align": "center"}
         plot.text(source=self._others, color=GREY, text_font_size="12px", y_offset=-2, **font)
         bold = {"text_font_size": "14px", "text_font_style": "bold"}
-        plot.text(source=self._chosen, color=BLUE, y_offset=-20, **font, **bold)
+        plot.text(source=self._chosen, color=BLUE, y_offset=-18, **font, **bold)
         plot.scatter(
             source=self._observed, y=0, marker="dash", angle=np.pi / 2, size=44, color=ORANGE, line_width=2
         )
 
     def show(self, chosen: Density, others: Sequence[Density], observed: Sequence[float] = ()) -> None:
+        every = [chosen, *others]
+        top = max(d.y.max() for d in every)
         for source, densities, prefix in ((self._others, others, ""), (self._chosen, [chosen], "p = ")):
             source.data = {
                 "xs": [np.r_[d.x[0], d.x, d.x[-1]].astype(np.float32) for d in densities],
                 "ys": [np.r_[0, d.y, 0].astype(np.float32) for d in densities],
                 "x": [d.x[d.y.argmax()] for d in densities],
-                "y": [d.y.max() for d in densities],
+                "y": [top if d is chosen else d.y.max() for d in densities],
                 "text": [f"{prefix}{d.p:.3g}" for d in densities],
             }
         self._observed.data = {"x": list(observed)}
-        every = [chosen, *others]
         x = np.concatenate([observed, *(d.x for d in every)])
         self.figure.xaxis.axis_label = AXES[chosen.statistic]
         set_range(self.figure.x_range, x.min() - 0.06 * np.ptp(x), x.max() + 0.04 * np.ptp(x))
-        set_range(self.figure.y_range, 0, 1.22 * max(d.y.max() for d in every))
+        set_range(self.figure.y_range, 0, 1.22 * top)

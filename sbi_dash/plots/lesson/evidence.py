@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from bokeh.models import ColumnDataSource, FactorRange, FixedTicker
 
 from sbi_dash.inference.check import FALSE_ALARMS, Outcome
 from sbi_dash.plots.lesson.frame import add_legend, lesson_figure, prune_legend
+from sbi_dash.plots.numbers import Columns, decoration, give_numbers
 from sbi_dash.plots.style import BLUE, GREY, PURPLE, no_data, set_range
 
 _DECADES = 6
@@ -32,12 +34,22 @@ class EvidenceChart:
         )
         add_legend(plot, {"Pass": passing, "Fail": failing, "Limit": limit})
         set_range(plot.x_range, 0, _DECADES + 0.4)
+        self._outcomes: Sequence[Outcome] = ()
+        give_numbers(passing, partial(self._numbers, failed=False))
+        give_numbers(failing, partial(self._numbers, failed=True))
+        decoration(limit)
+
+    def _numbers(self, failed: bool) -> Columns:
+        shown = [outcome for outcome in self._outcomes if outcome.failed == failed]
+        return {
+            "Test": [outcome.name.capitalize() for outcome in shown],
+            "Tail probability": [outcome.p_value for outcome in shown],
+            "Limit": [FALSE_ALARMS[outcome.name] for outcome in shown],
+        }
 
     def show(self, outcomes: Sequence[Outcome]) -> None:
+        self._outcomes = outcomes
         for source, failed in ((self._passing, False), (self._failing, True)):
-            shown = [outcome for outcome in outcomes if outcome.failed == failed]
-            source.data = {
-                "y": [outcome.name.capitalize() for outcome in shown],
-                "right": [-math.log10(max(outcome.p_value, 10**-_DECADES)) for outcome in shown],
-            }
+            tests, chances, _ = self._numbers(failed).values()
+            source.data = {"y": tests, "right": [-math.log10(max(p, 10**-_DECADES)) for p in chances]}
         prune_legend(self.figure)

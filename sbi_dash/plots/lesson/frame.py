@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from bokeh.models import Legend, Range1d
+from bokeh.models import Range1d
+from bokeh.models.annotations import Legend
 
 from sbi_dash.plots.style import new_figure
 
-HEIGHT = 300
+HEIGHT = 285
 
 
 def lesson_figure(x_label: str, y_label: str, **options: Any) -> Any:
-    defaults = {"height": HEIGHT, "x_range": Range1d(), "y_range": Range1d()}
+    defaults: dict[str, Any] = {"height": HEIGHT, "x_range": Range1d(), "y_range": Range1d()}
     return enlarge(new_figure(x_label, y_label, **defaults | options))
 
 
@@ -24,7 +25,7 @@ def enlarge(plot: Any) -> Any:
 def add_legend(plot: Any, entries: dict[str, Any]) -> None:
     """One row above the figure, where it covers nothing."""
     items = [(label, [renderer]) for label, renderer in entries.items()]
-    look = {"label_text_font_size": "13px", "spacing": 10, "padding": 0, "glyph_width": 14}
+    look: dict[str, Any] = {"label_text_font_size": "13px", "spacing": 10, "padding": 0, "glyph_width": 14}
     plot.add_layout(Legend(items=items, orientation="horizontal", location="top_left", **look), "above")
 
 

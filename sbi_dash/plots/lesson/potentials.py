@@ -7,6 +7,7 @@ from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, R
 from numpy.typing import NDArray
 
 from sbi_dash.plots.lesson.frame import add_legend, lesson_figure
+from sbi_dash.plots.numbers import Columns, decoration, give_numbers
 from sbi_dash.plots.style import BLUE, ORANGE, no_data
 
 WINDOW = 30
@@ -28,6 +29,9 @@ class PotentialChart:
         lines = plot.multi_line(source=self._lines, color=BLUE, line_width=2.5)
         spikes = plot.segment(source=self._spikes, x1="x0", color=ORANGE, line_width=3.5)
         add_legend(plot, {"Potential": lines, "Spike": spikes})
+        self._numbers: Columns = {}
+        give_numbers(lines, lambda: self._numbers)
+        decoration(spikes)
 
     def show(self, potentials: NDArray[np.float32], fired: NDArray[np.bool_]) -> None:
         """Both have shape (steps, neurons), and hold V and X at the same t."""
@@ -36,5 +40,7 @@ class PotentialChart:
         levels = floors + _ROW_SHARE * potentials / max(potentials.max(), 1e-9)
         times = np.repeat(np.arange(steps + 1, dtype=np.float32), 2)[1:-1]
         self._lines.data = {"xs": [times] * neurons, "ys": list(np.repeat(levels.T, 2, axis=1))}
+        t, neuron = np.indices(fired.shape).reshape(2, -1)
+        self._numbers = {"Step t": t, "Neuron": neuron + 1, "V": potentials.ravel(), "X": fired.ravel() * 1}
         step, row = np.nonzero(fired)
         self._spikes.data = {"x0": step, "y0": floors[row], "y1": floors[row] + _ROW_SHARE}

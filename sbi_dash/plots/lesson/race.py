@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from bokeh.models import ColumnDataSource
@@ -10,9 +11,10 @@ from numpy.typing import NDArray
 
 from sbi_dash.plots.axes import fit_log_axis, log_figure
 from sbi_dash.plots.lesson.frame import HEIGHT, add_legend, enlarge, lesson_figure, prune_legend
+from sbi_dash.plots.numbers import decoration
 from sbi_dash.plots.style import BLUE, GREEN, GREY, PURPLE, no_data, set_range
 
-_KINDS = {
+_KINDS: dict[str, dict[str, Any]] = {
     "Found": {"marker": "square", "color": GREEN},
     "Missed": {"marker": "square", "color": GREY, "fill_alpha": 0},
     "False": {"marker": "x", "color": PURPLE},
@@ -51,8 +53,8 @@ class ErrorChart:
         self._gap = ColumnDataSource(no_data("x y"))
         perfect = plot.line(source=self._errors, y="perfect", color=GREEN, line_width=3, line_dash="dashed")
         simulated = plot.line(source=self._errors, y="simulated", color=BLUE, line_width=3)
-        plot.line(source=self._gap, color=GREY, line_width=2)
-        plot.scatter(source=self._gap, color=GREY, size=10)
+        gap = {"source": self._gap, "color": GREY}
+        decoration(plot.line(**gap, line_width=2), plot.scatter(**gap, size=10))
         add_legend(plot, {"Perfect graph": perfect, "Simulation": simulated})
 
     def show(

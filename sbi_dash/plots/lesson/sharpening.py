@@ -23,7 +23,7 @@ class SumChart:
         self._earlier = ColumnDataSource(no_data("xs ys"))
         self._newest = ColumnDataSource(no_data("x y"))
         self._sum = ColumnDataSource(no_data("x y"), name="lesson sum")
-        plot.multi_line(source=self._earlier, color=GREY, alpha=0.35)
+        plot.multi_line(source=self._earlier, name="Earlier", color=GREY, alpha=0.35)
         newest = plot.line(source=self._newest, color=GREEN, line_width=2.5, line_dash="dashed")
         truth = plot.vspan(x=[true_p], color=ORANGE, line_width=2)
         total = plot.line(source=self._sum, color=BLUE, line_width=4)

@@ -15,7 +15,7 @@ class TrainChart:
         self.figure = plot = lesson_figure("Time (ms)", y_label)
         plot.grid.visible = False
         plot.axis.ticker.min_interval = 1
-        self._hidden = ColumnDataSource(no_data("x y"))
+        self._hidden = ColumnDataSource(no_data("x y"), name="hidden spikes")
         self._observed = ColumnDataSource(no_data("x y"), name=name)
         plot.scatter(source=self._hidden, marker="square", size=2, color=GREY, alpha=0.55, line_color=None)
         self._ticks = plot.scatter(source=self._observed, marker="dash", angle=np.pi / 2, color=ORANGE).glyph

@@ -55,11 +55,10 @@ class Breaking(Step):
     words = Words(
         "Break the model",
         "Break the model, and watch the check",
-        "A likelihood has a peak whatever the data, so an estimate alone proves nothing. Before giving "
-        "one, the dashboard asks whether the best-fitting model could have made these data at all. Six "
-        "tests compare the regularity, spread and steadiness of the firing with simulations. Some faults "
-        "are caught at once. Others look just like another p, and passing the check does not make a model "
-        "true.",
+        "A likelihood has a peak whatever the data, so an estimate alone proves nothing. The dashboard "
+        "first asks whether the best-fitting model could have made the data at all. Six tests compare the "
+        "firing’s regularity, spread and steadiness with simulations. Some faults are caught at once, but "
+        "others look just like another p.",
         (r"\text{reject if } \; \mathbb{P}_{\hat{p}} (D_k \geq d_k) < \alpha_k \; \text{ for any } k",),
         "dₖ is the data’s misfit in test k, and Dₖ a simulation’s. The six αₖ add up to 1%.",
         (

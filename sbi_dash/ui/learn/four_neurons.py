@@ -60,7 +60,7 @@ def _story(graph: NDArray[np.bool_], fired: NDArray[np.bool_], chances: NDArray[
         return f"Neurons {', '.join(others)} and {last}" if others else f"Neuron {last}"
 
     if not chances.any():
-        return "No neuron has any chance of firing: the network has died out for good."
+        return "Every V is 0: the network has died out for good."
     if not fired.any():
         return "No neuron fired, so every potential stays as it was."
     reached = graph[fired].any(axis=0) & ~fired

@@ -53,11 +53,11 @@ def power_of_two(exponent: int) -> str:
 class HiddenNeurons(Step):
     words = Words(
         "Hidden neurons",
-        "We see only s of the n neurons",
+        "Hidden neurons make the likelihood intractable",
         "Now take n = 1,000 neurons, and connect each ordered pair with probability p. We want p, but an "
-        "electrode hears only s of them, and nearly all their input comes from neurons that we never see. "
-        "The likelihood of p is the probability of the recording. To get it we would have to add up every "
-        "way in which the hidden neurons might have fired. No computer can: the likelihood is intractable.",
+        "electrode hears only s neurons, whose input comes almost all from hidden ones. The likelihood of "
+        "p is the probability of the recording. To get it we must add up every way in which the hidden "
+        "neurons might have fired, and no computer can.",
         (r"\mathbb{P}_p (Y = y) = \sum_{u} \mathbb{P}_p (Y = y, U = u)",),
         "Y holds the observed spikes and U the hidden ones. Each term is itself a sum over all graphs.",
         (
@@ -73,8 +73,8 @@ class HiddenNeurons(Step):
     def __init__(self, visitor: Visitor) -> None:
         super().__init__(visitor)
         self._all, self._seen = (
-            TrainChart("Neuron", "all spikes"),
-            TrainChart("Observed neuron", "seen spikes"),
+            TrainChart("Neuron", "observed spikes"),
+            TrainChart("Observed neuron", "recorded spikes"),
         )
         whole = f"All spikes at p = {_MODEL.p}. The grey ones are hidden."
         self.arrange(

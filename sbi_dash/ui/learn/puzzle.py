@@ -46,7 +46,7 @@ class Puzzle(Step):
         "look for the best score you are doing maximum likelihood by hand. Everyone with the same puzzle "
         "number, or with the link in your address bar, has the same data.",
         (r"\hat{p} = \underset{p}{\text{arg max}} \; \ell(p)",),
-        "ℓ is the log-likelihood of step 4.",
+        "ℓ is the log-likelihood of step 4. Only its differences matter.",
         (
             "Find the best score in as few guesses as you can, then press Reveal.",
             "Even the best score misses the true p a little. Why?",

@@ -56,8 +56,8 @@ class Sharpening(Step):
         "it: that is one neuron’s likelihood, and it is broad. The rates of different neurons are nearly "
         "independent, so their log-likelihoods add up. The sum narrows with every neuron, and its peak is "
         "our estimate p̂.",
-        (r"\ell(p) = \sum_{i=1}^{s} \log \hat{f}(x_i \mid p)",),
-        "xᵢ is the rate of neuron i, and f̂ comes from the table of step 3.",
+        (r"\ell(p) = \sum_{i=1}^{s} \log \, \hat{f}(x_i \mid p)",),
+        "xᵢ is the rate of neuron i, and its density comes from the table of step 3.",
         (
             "Add neurons one at a time. Does each bring p̂ closer to the truth?",
             "Note the interval’s width at s = 1, 4, 16 and 64. What is the rule?",

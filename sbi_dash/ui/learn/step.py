@@ -36,8 +36,9 @@ class Words(NamedTuple):
 
 
 class Step(Tab):
-    """A tab within the tab. Whenever one of its `settings` changes, their values go to `compute` in a
-    thread, and the result to `paint`."""
+    """A tab within the tab. When one of its `settings` changes, `compute` gets their values in a thread,
+    and `paint` gets the result.
+    """
 
     words: ClassVar[Words]
     settings: ClassVar[tuple[str, ...]]
@@ -50,7 +51,7 @@ class Step(Tab):
 
     def arrange(self, controls: Sequence[Any], *content: Any) -> None:
         """The last thing that a step's constructor does."""
-        self.sidebar = [html_pane(self.words.assignment()), *controls]
+        self.sidebar = [stack(html_pane(self.words.assignment()), *controls, gap=10)]
         results = stack(JobBar(self.job, css_classes=["lesson-job"]), *content, gap=10)
         self._layout = stack(html_pane(self.words.exposition()), results, gap=10)
         self.follow(self.refresh, self, *self.settings)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from typing import Any
 
 import panel as pn
@@ -42,7 +43,6 @@ class LearnTab(Tab):
     def __init__(self, visitor: Visitor) -> None:
         super().__init__(visitor, shows_network=False, needs_run=False)
         self.built: dict[int, Step] = {}
-        self._places: dict[int, list[pn.Column]] = {}
         self._content, self._controls = stack(gap=0), stack(gap=0)
         self._pager = Pager(list(_HELP.values()), self._move)
         self._list = Buttons(
@@ -58,24 +58,20 @@ class LearnTab(Tab):
         self._show()
 
     def __panel__(self) -> pn.Column:
-        return stack(self._pager, self._content, gap=8)
+        return stack(self._pager, self._content, gap=10)
 
     def _move(self, by: int) -> None:
         self.step = min(max(self.step + by, 1), len(STEPS))
 
     def _show(self, *_: Any) -> None:
-        with pn.io.hold():
-            if self.step not in self.built:
-                self._build()
+        """Only one step is on the page, because Bokeh walks all of a page whenever a part is added."""
+        if self.step not in self.built:
+            self.built[self.step] = STEPS[self.step - 1](self.visitor)
+        shown, document = self.built[self.step], pn.state.curdoc
+        with pn.io.hold(), document.models.freeze() if document else nullcontext():
+            for step in self.built.values():
+                step.active = self.active and step is shown
             self._list.active = _LABELS[self.step - 1]
             self._pager.param.update(step=self.step, active=self.active)
-            for number, step in self.built.items():
-                step.active = self.active and number == self.step
-                for place in self._places[number]:
-                    place.visible = number == self.step
-
-    def _build(self) -> None:
-        step = self.built[self.step] = STEPS[self.step - 1](self.visitor)
-        content, controls = self._places[self.step] = [step.__panel__(), stack(*step.sidebar, gap=10)]
-        self._content.append(content)
-        self._controls.append(controls)
+            if self._controls.objects != shown.sidebar:
+                self._content[:], self._controls[:] = [shown.__panel__()], shown.sidebar
