@@ -32,12 +32,15 @@ def count_pairs(recording: Recording, progress: Progress) -> NDArray[np.int64]:
     units = np.repeat(np.arange(len(packed)), [len(train) for train, _ in packed])
     order = np.argsort(places, kind="stable")
     places, words, units = places[order], words[order], units[order]
+    starts = np.searchsorted(places, places)
 
     counts = np.zeros((len(packed), len(packed), LAGS), np.int64)
     chunk = _PAIRS_AT_ONCE // len(packed)
     for first in range(0, len(places), chunk):
         progress(first / len(places))
-        _add_pairs(places, words, units, first, min(first + chunk, len(places)), counts)
+        # One source unit at a time, so that its counts stay in the cache.
+        sources = first + np.argsort(units[first : first + chunk], kind="stable")
+        _add_pairs(places, words, units, sources, starts, counts)
     return counts
 
 
@@ -68,26 +71,19 @@ def _add_pairs(
     places: NDArray[np.int64],
     words: NDArray[np.uint64],
     units: NDArray[np.int64],
-    first: int,
-    end: int,
+    sources: NDArray[np.int64],
+    starts: NDArray[np.int64],
     counts: NDArray[np.int64],
 ) -> None:
-    other = np.searchsorted(places, places[first])
-    staying, spilling = np.empty(LAGS, np.uint64), np.empty(LAGS, np.uint64)
-    for source in range(first, end):
-        place, word = places[source], words[source]
+    shifted = np.empty((2, LAGS), np.uint64)  # What stays in the word, and what spills into the next.
+    for source in sources:
+        place, word, ours = places[source], words[source], counts[units[source]]
         for lag in range(LAGS):
-            staying[lag] = word << np.uint64(lag)
-            spilling[lag] = word >> np.uint64(1) >> np.uint64(63 - lag)
-        while places[other] < place:
-            other += 1
-        for target in range(other, len(places)):
+            shifted[0, lag] = word << np.uint64(lag)
+            shifted[1, lag] = word >> np.uint64(1) >> np.uint64(63 - lag)
+        for target in range(starts[source], len(places)):
             if places[target] > place + 1:
                 break
-            theirs, row = words[target], counts[units[source], units[target]]
-            if places[target] == place:
-                for lag in range(len(row)):
-                    row[lag] += np.int64(count_ones(staying[lag] & theirs))
-            else:
-                for lag in range(len(row)):
-                    row[lag] += np.int64(count_ones(spilling[lag] & theirs))
+            theirs, row, lagged = words[target], ours[units[target]], shifted[places[target] - place]
+            for lag in range(len(row)):
+                row[lag] += np.int64(count_ones(lagged[lag] & theirs))
