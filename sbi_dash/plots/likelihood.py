@@ -31,6 +31,9 @@ class CurveChart:
         plot.scatter(source=self._best, color=BLUE, size=9, legend_label="Estimate p̂")
         plot.hspan(source=self._threshold, color=GREY, line_dash="dashed", legend_label="Threshold")
         plot.vspan(source=self._truth, color=ORANGE, line_width=2, legend_label="True p")
+        plot.legend.update(
+            orientation="horizontal", location="top_center", glyph_width=12, glyph_height=12, spacing=4
+        )
 
     def show(self, curve: Curve, *, trusted: bool, true_p: float | None = None) -> None:
         depth = max(8, 2.5 * drop(curve.level))
@@ -52,7 +55,7 @@ class CurveChart:
         self.figure.legend.visible = trusted
         self.figure.legend[0].items[-1].visible = true_p is not None
         set_range(self.figure.x_range, low, high)
-        set_range(self.figure.y_range, bottom, -0.08 * bottom)
+        set_range(self.figure.y_range, bottom, -0.22 * bottom)  # With room for the legend.
 
 
 class ShareChart:

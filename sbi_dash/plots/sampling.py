@@ -49,7 +49,7 @@ class SamplingChart:
             "xs": xs,
             "ys": ys,
             "x": [np.average(x, weights=y) for x, y in zip(xs, ys, strict=True)],
-            "y": [y.max() for y in ys],
+            "y": [y.max() * (1.1 if p == best else 1) for p, y in zip(densities, ys, strict=True)],
             "text": [f"p = {p:.2g}" if p == best else f"{p:.2g}" for p in densities],
             "colour": [BLUE if p == best else GREY for p in densities],
         }
@@ -62,7 +62,7 @@ class SamplingChart:
         }
         everything = np.concatenate([*xs, values])
         set_range(self.figure.x_range, everything.min(), everything.max())
-        set_range(self.figure.y_range, 0, 1.15 * top)
+        set_range(self.figure.y_range, 0, 1.22 * top)
         self.figure.xaxis.axis_label = "Rate (Hz)" if is_rate else "Gamma shape of the intervals"
         self.figure.yaxis.axis_label = "Density (per Hz)" if is_rate else "Density"
         missing = f" {counted(int((~known).sum()), 'unit')} had no shape." if not known.all() else ""

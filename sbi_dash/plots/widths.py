@@ -29,5 +29,8 @@ def width_figure(x_label: str, x: Floats, widths: dict[str, Floats], wanted: flo
     plot.output_backend = "canvas"  # With WebGL, the second of two new figures stays blank.
     label_plainly(plot, "xy")
     fit_log_axis(plot, "x", x, 1.001)
-    fit_log_axis(plot, "y", np.concatenate([*widths.values(), [wanted]]), 1.3)
+    shown = np.concatenate([*widths.values(), [wanted]])
+    room_for_legend = shown.max() * (shown.max() / shown.min()) ** 0.12
+    fit_log_axis(plot, "y", np.r_[shown, room_for_legend], 1.3)
+    plot.legend.update(ncols=2, glyph_height=14)
     return plot

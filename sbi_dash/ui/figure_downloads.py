@@ -44,10 +44,11 @@ class FigureDownloads(JSComponent):
 
     def _handle_msg(self, data: Any) -> None:
         plot = self._document.get_model_by_id(data["id"])
-        if not isinstance(plot, Plot):
-            self._send_msg({"error": "The figure has just changed. Try again."})
+        # Read here, since the figure may change while a thread reads it.
+        blocks = numbers_of(plot) if isinstance(plot, Plot) else []
+        if not blocks:
+            self._send_msg({"error": "This figure shows no numbers at present."})
             return
-        blocks = numbers_of(plot)  # Here, since the figure may change while a thread reads it.
         self._job.start(
             lambda _: as_csv(blocks), lambda text: self._send_msg({"csv": text, "name": data["name"]})
         )
