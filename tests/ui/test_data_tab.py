@@ -96,6 +96,9 @@ def test_a_zip_with_an_ambiguous_layout_asks(data_tab, tmp_path):
     choose(data_tab, tmp_path / "square.zip")
     data_tab.page.get_by_role("button", name="a column per unit").click()
     data_tab.sees("of 6 read")
+    data_tab.press("Layout…")
+    data_tab.page.get_by_role("button", name="raster-rows").click()
+    data_tab.sees("of 4 read")
 
 
 def test_the_inference_tab_follows_the_selection(data_tab):

@@ -13,7 +13,16 @@ from sbi_dash.ui.data.edits import Editor, span_of
 from sbi_dash.ui.data.number_form import NumberForm
 from sbi_dash.ui.parts import Notice, heading, stack
 
-_REVISIONS = {"Time unit…": "time_unit", "Sampling rate…": "sampling_rate", "Well…": "well"}
+_REVISIONS = {
+    "Time unit…": "time_unit",
+    "Sampling rate…": "sampling_rate",
+    "Well…": "well",
+    "Layout…": "layout",
+    "Time column…": "time_column",
+    "Unit column…": "unit_column",
+    "Decimal mark…": "decimal",
+    "Variable or sheet…": "variable",
+}
 _VIEW = {
     "Keep the view": "Use only the time that the raster shows",
     "Exclude the view": "Leave that time out",

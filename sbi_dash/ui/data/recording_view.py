@@ -8,7 +8,7 @@ from typing import Any
 import panel as pn
 
 from sbi_dash.ui.buttons import Buttons
-from sbi_dash.ui.data.downloads import Downloads
+from sbi_dash.ui.data.downloads import recording_downloads
 from sbi_dash.ui.data.edits import Editor
 from sbi_dash.ui.data.overview import Overview
 from sbi_dash.ui.data.unit_details import UnitDetails
@@ -27,7 +27,7 @@ class RecordingView:
         self._overview: Overview | None = None
         self._loaded: Any = None
         self._unit = ""
-        self._job, downloads = visitor.job("Summarising"), Downloads(visitor)
+        self._job, downloads = visitor.job("Summarising"), recording_downloads(visitor)
         self._title, self._tiles = html_pane(align="center"), Tiles()
         self._notes = html_pane(styles={"flex": "1000 1 auto"})  # The card's spare height goes below them.
         self._error, self._gaps, self._nothing = Notice(), Notice(), Notice()
@@ -35,6 +35,8 @@ class RecordingView:
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
 
         self.raster = RasterView(visitor, "Spikes and mean rate")
+        assert self.raster.rate
+        self.raster.rate.figure.xaxis.axis_label = "Time (s). The rate is the mean of the units in view."
         self.raster.chart.figure.styles = {"height": "clamp(170px, 100vh - 580px, 400px)"}
         self._table, self._details = UnitTable(editor.select, self._show_unit), UnitDetails(visitor)
         onward = Buttons("Next", _NEXT, self._go_on, css_classes=["primary"], align="center")
