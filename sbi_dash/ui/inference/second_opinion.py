@@ -22,12 +22,13 @@ from sbi_dash.model.cost import simulation_seconds
 from sbi_dash.model.run import Run
 from sbi_dash.plots.connections import ConnectionChart
 from sbi_dash.progress import Progress
+from sbi_dash.report.blocks import Bullets, Grid
 from sbi_dash.spikes.recording import Recording
-from sbi_dash.spikes.wording import counted, shortened
+from sbi_dash.spikes.wording import about, counted, shortened
 from sbi_dash.ui.buttons import Buttons
-from sbi_dash.ui.inference.summary import bullets
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.parts import Card, Notice, Tile, Tiles, element, figure_pane, html_pane, side_by_side, stack
+from sbi_dash.ui.limits import max_seconds
+from sbi_dash.ui.parts import Card, Notice, Tile, Tiles, figure_pane, html_pane, side_by_side, stack
 from sbi_dash.ui.visitor import Visitor
 
 Truth = NDArray[np.bool_] | None
@@ -83,8 +84,10 @@ class SecondOpinion:
         if kept < 2:
             few = "It takes two units to look for a connection. Raise s."
             self._offer(few if len(rates) < 2 else "This run has too many spikes to replay. Lower T.")
+        elif self._seconds > max_seconds():
+            self._offer(f"This would take {about(self._seconds)}, which is over the server’s limit. Lower s.")
         elif self._seconds > _UNASKED_SECONDS:
-            self._offer(f"This takes about {self._seconds:,.0f} s.", button=True)
+            self._offer(f"This takes {about(self._seconds)}.", button=True)
         else:
             self._start()
 
@@ -100,7 +103,7 @@ class SecondOpinion:
 
     def _start(self) -> None:
         source, names = self._source, self._names
-        if source is None:
+        if source is None or self._seconds > max_seconds():
             return
 
         def work(progress: Progress) -> tuple[Reconstruction, Truth]:
@@ -144,7 +147,7 @@ class SecondOpinion:
             self._true.show_truth(found, truth)
             self._detected_card.caption.show(f"Orange marks are false: {false:,} of {found.detected:,}.")
             self._true_card.caption.show(f"Hollow marks were missed: {missed:,} of {truth.sum():,}.")
-        self._remarks.object = bullets(found.remarks)
+        self._remarks.object = Bullets(found.remarks).html()
         self._result.param.update(visible=True, css_classes=[])
 
     def __panel__(self) -> pn.Column:
@@ -176,6 +179,4 @@ def _tiles(found: Reconstruction, truth: Truth) -> list[Tile]:
 
 def _table(found: Reconstruction) -> str:
     rows = [(shortened(j), shortened(i), f"{z:.1f}") for j, i, z in found.connections[:_MOST_ROWS]]
-    head = "".join(element("", cell, "th") for cell in ("From unit", "To unit", "z"))
-    body = "".join(f"<tr>{''.join(element('', cell, 'td') for cell in row)}</tr>" for row in rows)
-    return f'<table class="figures"><tr>{head}</tr>{body}</table>' if rows else ""
+    return Grid(["From unit", "To unit", "z"], rows).html() if rows else ""

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import re
 import tempfile
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import panel as pn
-import param
 
 from sbi_dash.inference.fit import Fit
 from sbi_dash.model.examples import EXAMPLES
@@ -20,50 +17,28 @@ from sbi_dash.report.attempts import Attempt
 from sbi_dash.report.inference import inference_report
 from sbi_dash.report.snippets import inference_code
 from sbi_dash.spikes.recording import Recording
-from sbi_dash.ui.jobs import HEAVY_SECONDS, Job
+from sbi_dash.ui.downloads import Downloads, File
+from sbi_dash.ui.jobs import HEAVY_SECONDS
 from sbi_dash.ui.loading.dataset import Dataset
-from sbi_dash.ui.loading.late_component import LateComponent
 from sbi_dash.ui.loading.loader import loader_of
 from sbi_dash.ui.parts import Notice
 from sbi_dash.ui.show_code import ShowCode
-from sbi_dash.ui.theme import asset
 from sbi_dash.ui.visitor import Visitor
 
 _QUICK_SPIKES = 2e6
-
-
-class ReportButton(LateComponent):
-    """A report is a few megabytes, so it travels as one message."""
-
-    busy = param.Boolean(False)
-
-    _esm = asset("report-button.js")
-
-    def __init__(self, job: Job, on_click: Callable[[], Any]) -> None:
-        super().__init__(margin=0)
-        self._on_click = on_click
-        job.param.watch(lambda event: self.param.update(busy=event.new), "running")
-
-    def _handle_msg(self, data: Any) -> None:
-        if not self.busy:
-            self._on_click()
-
-    def download(self, title: str, html: bytes) -> None:
-        stem = re.sub(r"\W+", "-", title).strip("-")
-        self._send_msg({"html": html, "name": f"{stem}-report.html"})
+_REPORT = {"Download report": "One HTML file with the data’s summary, settings, verdict, plots and methods"}
 
 
 class TakeAway:
     def __init__(self, visitor: Visitor) -> None:
         self._visitor, self._loader = visitor, loader_of(visitor)
-        self._job = visitor.job("Writing the report")
         self._shown: tuple[Analysis, Dataset | None] | None = None
         self._tried: dict[Attempt, None] = {}  # A set that keeps its order.
-        self._button, self.problem = ReportButton(self._job, self._write_report), Notice()
+        report, self.problem = Downloads(visitor, _REPORT, self._report), Notice()
         self.buttons = pn.Row(
-            self._button, ShowCode(visitor, self._code), margin=0, align="center", styles={"gap": "4px"}
+            report, ShowCode(visitor, self._code), margin=0, align="center", styles={"gap": "4px"}
         )
-        self._job.param.watch(lambda event: self.problem.show(event.new, "error"), "error")
+        report.job.param.watch(lambda event: self.problem.show(event.new, "error"), "error")
         self._loader.param.watch(self._start_afresh, "dataset")
 
     def offer(self, fit: Fit, source: Run | Recording) -> None:
@@ -87,16 +62,17 @@ class TakeAway:
         assert self._shown
         return inference_code(_completed(*self._shown))
 
-    def _write_report(self) -> None:
+    def _report(self, _: str) -> File | None:
         if self._shown is None:
-            return
+            return None
         analysis, dataset = self._shown
         tried = list(self._tried) if dataset else None
         slow = analysis.fit.question.data.statistics.counts.sum() > _QUICK_SPIKES
-        self._job.start(
-            lambda _: inference_report(_completed(analysis, dataset), tried),
-            lambda html: self._button.download(analysis.title, html),
-            seconds=2 * HEAVY_SECONDS * slow,
+        return File(
+            analysis.title,
+            "-report.html",
+            lambda file: file.write(inference_report(_completed(analysis, dataset), tried)),
+            2 * HEAVY_SECONDS * slow,
         )
 
 
