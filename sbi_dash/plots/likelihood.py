@@ -21,6 +21,7 @@ class CurveChart:
         self.figure = plot = new_figure(
             P_LABEL, "Log-likelihood − maximum", height=height, x_range=Range1d(), y_range=Range1d()
         )
+        plot.xaxis.ticker.desired_num_ticks = 4
         self._curve = ColumnDataSource(no_data("x y"), name="curve")
         self._band = ColumnDataSource(no_data("x y1 y2"), name="band")
         self._threshold, self._best = ColumnDataSource(no_data("y")), ColumnDataSource(no_data("x y"))

@@ -32,5 +32,5 @@ def width_figure(x_label: str, x: Floats, widths: dict[str, Floats], wanted: flo
     shown = np.concatenate([*widths.values(), [wanted]])
     room_for_legend = shown.max() * (shown.max() / shown.min()) ** 0.12
     fit_log_axis(plot, "y", np.r_[shown, room_for_legend], 1.3)
-    plot.legend.update(ncols=2, glyph_height=14)
+    plot.legend.update(ncols=2, glyph_height=12, spacing=6)
     return plot

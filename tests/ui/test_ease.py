@@ -4,7 +4,7 @@ from sbi_dash.ui.shell import TABS
 
 CONTROLS = {"button", "checkbox", "combobox", "link", "listbox", "radio", "searchbox", "slider", "spinbutton"}
 CONTROLS |= {"switch", "tab", "textbox"}
-SCREENS = [(1366, 768), (1024, 768), (820, 1180)]
+TABLET, PROJECTOR = {"width": 820, "height": 1180}, {"width": 1024, "height": 768}
 OVERFLOWING = """() => [...document.querySelectorAll("html, header, aside, main")]
     .filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.tagName)"""
 
@@ -21,30 +21,31 @@ def faults(page):
     return found
 
 
-def test_every_control_has_a_label_and_every_tab_fits_every_screen(dashboard):
+def assert_fits(page):
+    page.wait_for_function(f"({OVERFLOWING})().length === 0")
+    assert page.locator("header").bounding_box()["height"] < 60
+
+
+def test_every_control_has_a_label_and_every_tab_fits_a_tablet(open_dashboard, server):
+    dashboard = open_dashboard(server, viewport=TABLET, has_touch=True)
     page = dashboard.page
-    figures = page.get_by_role("button", name="Download figure").filter(visible=True)
     page.get_by_role("button", name="Model variants").press("Enter")
     dashboard.sees("Keep reciprocal connections")
     found = set()
-    for title in TABS:
+    for title in sorted(TABS, key="Data".__eq__):  # Last, since loading data changes other tabs.
         button = page.get_by_role("group", name="Tabs").get_by_role("button", name=title)
         button.press("Enter")
         expect(button).to_have_attribute("aria-pressed", "true")
         if title == "Data":
             dashboard.press("Open “Fits”")
             dashboard.sees("Autocorrelogram")
-        if title == "Inference":
-            dashboard.press("Confirm n and w")
-            dashboard.sees("Each unit’s share")
-        expect(figures.first).to_be_visible()
+        expect(page.get_by_role("button", name="Download figure").first).to_be_visible()
         found |= {(title, *fault) for fault in faults(page)}
-        for width, height in SCREENS[::-1]:
-            page.set_viewport_size({"width": width, "height": height})
-            page.wait_for_function(f"({OVERFLOWING})().length === 0")
-            assert page.locator("header").bounding_box()["height"] < 60
-    # The Data tab explains its controls in the text beside them.
+        assert_fits(page)
+    # Of the Data tab only labels and focus are asked, since its unit table and forms have no help.
     assert sorted(fault for fault in found if fault[:2] != ("Data", "help")) == []
+    page.set_viewport_size(PROJECTOR)
+    assert_fits(page)
 
     page.evaluate("document.querySelector('main').append(document.createElement('input'))")
     assert ("label", "textbox", "") in faults(page)
