@@ -35,8 +35,9 @@ class RecordingView:
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
 
         self.raster = RasterView(visitor, "Spikes and mean rate")
-        assert self.raster.rate
-        self.raster.rate.figure.xaxis.axis_label = "Time (s). The rate is the mean of the units in view."
+        rate_note = html_pane()
+        rate_note.object = element("caption", "The rate is the mean of the units in view.", "p")
+        self.raster.card.layout.append(rate_note)
         self.raster.chart.figure.styles = {"height": "clamp(170px, 100vh - 580px, 400px)"}
         self._table, self._details = UnitTable(editor.select, self._show_unit), UnitDetails(visitor)
         onward = Buttons("Next", _NEXT, self._go_on, css_classes=["primary"], align="center")
