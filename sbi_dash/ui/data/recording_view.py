@@ -18,6 +18,7 @@ from sbi_dash.ui.raster_view import RasterView
 from sbi_dash.ui.visitor import Visitor
 
 _NEXT = {"Check the model →": "Go to the Inference tab, which uses the selected units and time"}
+_RATE_CAPTION = "The rate is the mean of the units in view."
 _TABLE_CAPTION = "Tick the units to use (with Shift, a run). Click a heading to sort, or a row for details."
 
 
@@ -35,9 +36,7 @@ class RecordingView:
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
 
         self.raster = RasterView(visitor, "Spikes and mean rate")
-        rate_note = html_pane()
-        rate_note.object = element("caption", "The rate is the mean of the units in view.", "p")
-        self.raster.card.layout.append(rate_note)
+        self.raster.card.layout.append(html_pane(element("caption", _RATE_CAPTION)))
         self.raster.chart.figure.styles = {"height": "clamp(170px, 100vh - 580px, 400px)"}
         self._table, self._details = UnitTable(editor.select, self._show_unit), UnitDetails(visitor)
         onward = Buttons("Next", _NEXT, self._go_on, css_classes=["primary"], align="center")
