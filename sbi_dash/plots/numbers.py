@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 from bokeh.core.property.vectorization import Field, Value
-from bokeh.models import ColorMapper, Image, Legend, Text
+from bokeh.models import ColorMapper, Image, Text
+from bokeh.models.annotations import Legend
 
 from sbi_dash.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE
 from sbi_dash.spikes.escaping import SUMMARY_ROW, escape
@@ -120,7 +121,7 @@ def _drawn(plot: Any, renderer: Any) -> Iterator[Columns]:
     headings = {"x": x, "y": y if y != x else f"{y} (y)"}
     if isinstance(glyph, Image):
         data = [_values(_spec(glyph, name), source) for name in ("image", "x", "y", "dw", "dh")]
-        names = [*headings.values(), glyph.color_mapper.name or "Value"]
+        names = [*headings.values(), renderer.glyph.color_mapper.name or "Value"]
         for index in range(len(data[0])):
             yield dict(zip(names, _image_cells(*(_at(column, index) for column in data)), strict=True))
         return

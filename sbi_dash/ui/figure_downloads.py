@@ -40,7 +40,7 @@ class FigureDownloads(JSComponent):
     def __init__(self, document: Document, job: Job) -> None:
         super().__init__(margin=0)
         self._document, self._job = document, job
-        job.param.watch(lambda event: event.new and self._send_msg({"error": event.new}), "error")
+        job.param.watch(lambda event: self._send_msg({"error": event.new}) if event.new else None, "error")
 
     def _handle_msg(self, data: Any) -> None:
         plot = self._document.get_model_by_id(data["id"])
