@@ -1,8 +1,8 @@
 """Column sums of chosen rows of a bit matrix: where most of a simulation's time goes.
 
 Rows are added with carry-save adders into eight bit planes, plane k holding bit k of every column's
-count. That takes about five logic instructions a row for a whole vector of columns, with no branch and
-no scattered write. Transposing the planes then gives one byte per column.
+count. That takes two logic instructions a row for a whole vector of columns (five without AVX-512), with
+no branch or scattered write. Transposing the planes then gives one byte per column.
 
 The transposition is cheap because it leaves bytes where they are: within each block of 128 bytes, the
 count for bit b of byte j lands at position 128·b + j. `pack` and `unpack` use that order for columns.
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.jit import inline, jit
-from sbi_dash.model.simd import HAS_AVX512, convert, item, load, store, view
+from sbi_dash.model.simd import HAS_AVX512, convert, item, load, majority, store, view
 
 BLOCK_BYTES = 128
 BLOCK_BITS = 8 * BLOCK_BYTES
@@ -24,6 +24,10 @@ SAFE_BATCH = 240
 
 _WORDS = 16 if HAS_AVX512 else 8  # More would push the planes out of the registers.
 _BYTES = 8 * _WORDS
+# The shift and mask of each round of the transposition. Numba would compile it anew for each plain integer.
+_BITS = np.uint64(1), np.uint64(0x5555555555555555)
+_PAIRS = np.uint64(2), np.uint64(0x3333333333333333)
+_NIBBLES = np.uint64(4), np.uint64(0x0F0F0F0F0F0F0F0F)
 
 
 def row_bytes(columns: int) -> int:
@@ -42,6 +46,12 @@ def unpack(rows: NDArray[np.uint8], columns: int) -> NDArray[np.bool_]:
     return bits.reshape(len(rows), 8 * rows.shape[1])[:, :columns].view(np.bool_)
 
 
+def columns_by_place(columns: int) -> NDArray[np.uint16]:
+    """The column at each place 8·byte + bit of a row."""
+    order = np.arange(8 * row_bytes(columns), dtype=np.uint16)
+    return order.reshape(-1, 8, BLOCK_BYTES).transpose(0, 2, 1).ravel()
+
+
 @inline
 def locate(column: int) -> tuple[int, int]:
     """A column's byte within its row, and its bit within that byte."""
@@ -51,8 +61,7 @@ def locate(column: int) -> tuple[int, int]:
 @inline
 def _add(a: Any, b: Any, c: Any) -> Any:
     """The sum bit and the carry of three bits."""
-    odd = a ^ b
-    return odd ^ c, (a & b) | (odd & c)
+    return a ^ b ^ c, majority(a, b, c)
 
 
 @inline
@@ -69,8 +78,9 @@ def _add_four(ones: Any, twos: Any, rows: Any, byte: int, chosen: Any, k: int) -
 
 
 @inline
-def _transpose(a: Any, b: Any, c: Any, d: Any, shift: int, mask: int) -> Any:
+def _transpose(a: Any, b: Any, c: Any, d: Any, unit: Any) -> Any:
     """One round of an 8 × 8 bit transposition, on the pairs (a, b) and (c, d)."""
+    shift, mask = unit
     first, second = ((a >> shift) ^ b) & mask, ((c >> shift) ^ d) & mask
     return a ^ (first << shift), b ^ first, c ^ (second << shift), d ^ second
 
@@ -106,12 +116,12 @@ def sum_rows(
                 p4, carry = p4 ^ carry, p4 & carry
                 p5, carry = p5 ^ carry, p5 & carry
                 p6, p7 = p6 ^ carry, p7 ^ (p6 & carry)
-            p0, p1, p2, p3 = _transpose(p0, p1, p2, p3, 1, 0x5555555555555555)
-            p4, p5, p6, p7 = _transpose(p4, p5, p6, p7, 1, 0x5555555555555555)
-            p0, p2, p1, p3 = _transpose(p0, p2, p1, p3, 2, 0x3333333333333333)
-            p4, p6, p5, p7 = _transpose(p4, p6, p5, p7, 2, 0x3333333333333333)
-            p0, p4, p1, p5 = _transpose(p0, p4, p1, p5, 4, 0x0F0F0F0F0F0F0F0F)
-            p2, p6, p3, p7 = _transpose(p2, p6, p3, p7, 4, 0x0F0F0F0F0F0F0F0F)
+            p0, p1, p2, p3 = _transpose(p0, p1, p2, p3, _BITS)
+            p4, p5, p6, p7 = _transpose(p4, p5, p6, p7, _BITS)
+            p0, p2, p1, p3 = _transpose(p0, p2, p1, p3, _PAIRS)
+            p4, p6, p5, p7 = _transpose(p4, p6, p5, p7, _PAIRS)
+            p0, p4, p1, p5 = _transpose(p0, p4, p1, p5, _NIBBLES)
+            p2, p6, p3, p7 = _transpose(p2, p6, p3, p7, _NIBBLES)
             start, more = (byte >> 7 << 10) | (byte & 127), first > 0
             _write(counts, start, p0, more)
             _write(counts, start + BLOCK_BYTES, p1, more)

@@ -6,7 +6,7 @@ import math
 
 from sbi_dash.model.parameters import Model
 
-_CACHE_BYTES = 2e7  # Rows of a graph beyond about this size come from main memory, several times slower.
+_CACHE_BYTES = 3e7  # Rows of a graph beyond about this size come from main memory, several times slower.
 
 
 def simulation_seconds(model: Model, steps: int) -> float:
@@ -17,11 +17,24 @@ def simulation_seconds(model: Model, steps: int) -> float:
 
 
 def step_seconds(model: Model) -> float:
-    """A step visits every neuron, then adds up one row of the graph for each spike."""
-    row_bytes = 128 * math.ceil(model.n / 1024)
-    per_byte = 1.5e-11 + 1e-10 * min(1, model.n * row_bytes / _CACHE_BYTES / 2)
-    per_neuron = 1e-9 if model.phi == "sigmoid" else 4e-10
-    return 1.3e-7 + model.n * (per_neuron + _rough_rate(model) * row_bytes * per_byte)
+    """A step visits every neuron, then passes each spike on, by its row of the graph or by its list."""
+    per_neuron = 7e-10 if model.phi == "sigmoid" else 3e-10
+    per_spike = min(_row_seconds(model.n), _list_seconds(model.n, model.p))
+    return 7e-8 + model.n * (per_neuron + _rough_rate(model) * per_spike)
+
+
+def lists_are_faster(n: int, density: float) -> bool:
+    """Whether to pass spikes on by lists of targets, instead of by rows of bits. The results are the same."""
+    return _list_seconds(n, density) < _row_seconds(n)
+
+
+def _row_seconds(n: int) -> float:
+    row_bytes = 128 * math.ceil(n / 1024)
+    return row_bytes * (1e-11 + 1.2e-10 * min(1, n * row_bytes / _CACHE_BYTES))
+
+
+def _list_seconds(n: int, density: float) -> float:
+    return 4e-9 + 3.5e-10 * n * density
 
 
 def affordable_steps(model: Model, seconds: float) -> int:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.jit import jit
 from sbi_dash.model import bitrows
+from sbi_dash.model.bitlists import LANES, SPARE, list_rows
 from sbi_dash.model.bitrows import locate
-from sbi_dash.model.kernel import LANES
 from sbi_dash.model.simd import aligned_zeros
 from sbi_dash.progress import Progress, ignore_progress
 
@@ -73,6 +73,14 @@ class Graph:
     @cached_property
     def in_degrees(self) -> NDArray[np.int64]:
         return bitrows.column_sums(self.rows)[: self.n].astype(np.int64)
+
+    @cached_property
+    def lists(self) -> tuple[NDArray[np.int64], NDArray[np.uint16]]:
+        """(starts, targets): neuron j connects to `targets[starts[j] : starts[j + 1]]`."""
+        starts = np.zeros(len(self.rows) + 1, np.int64)
+        places = np.zeros(self.in_degrees.sum() + SPARE, np.uint16)
+        list_rows(self.rows, starts, places)
+        return starts, bitrows.columns_by_place(self.n)[places]
 
     @property
     def density(self) -> float:

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.model import bitrows, kernel
+from sbi_dash.model.bitlists import LANES, SPARE
+from sbi_dash.model.cost import lists_are_faster
 from sbi_dash.model.graph import Graph
 from sbi_dash.model.parameters import PHI, Model
 from sbi_dash.model.raster import Raster
@@ -58,11 +60,12 @@ class Network:
         # At most about 50 ms of work, so that callers can cancel between chunks.
         self.chunk_steps = int(np.clip(4e9 / graph.n**2, 4, 4096))
         self._phi = PHI.index(model.phi)
-        self._constants = np.array(
-            [model.w, model.baseline, model.decay, model.midpoint, model.steepness], np.float32
+        self._constants = tuple(
+            map(np.float32, (model.w, model.baseline, model.decay, model.midpoint, model.steepness))
         )
         self._batch = bitrows.SAFE_BATCH if graph.in_degrees.max() > 255 else 1 << 16
-        self._carried = aligned_zeros((graph.n + -graph.n % kernel.LANES,), np.float32)
+        self._lists = graph.lists if lists_are_faster(graph.n, graph.density) else None
+        self._carried = aligned_zeros((graph.n + -graph.n % LANES,), np.float32)
         self._carried[: graph.n] = model.v0
         self._inputs = aligned_zeros((8 * graph.rows.shape[1],), np.uint16)
         lanes = [np.random.SFC64(stream(seed, DYNAMICS, lane)).state["state"]["state"] for lane in range(8)]
@@ -84,13 +87,14 @@ class Network:
     def run_to(self, stop: int, *, potentials: bool = False) -> Iterator[Raster]:
         """Advance to step `stop`, yielding the spikes (and potentials, if wanted) chunk by chunk."""
         width = len(self._carried)
-        spiking = np.empty(width + bitrows.ROWS_AT_ONCE, np.uint16)
+        spiking = np.empty(width + SPARE, np.uint16)
+        lists = self._lists and (*self._lists, np.empty_like(self._lists[1]))
         while self.step < stop:
             steps = min(self.chunk_steps, stop - self.step)
             bits = aligned_zeros((steps + 1, self.graph.rows.shape[1]), np.uint8)
             trace: NDArray[np.float32] = np.empty((steps * potentials, width), np.float32)
             state = self._carried, self._inputs, self._generator
-            settings = self.graph.rows, self._batch, self._phi, self._constants
+            settings = self.graph.rows, self._batch, lists, self._phi, self._constants
             kernel.advance(*settings, *state, spiking, bits[:steps], trace)
             self.step += steps
             yield Raster(self.step - steps, self.graph.n, bits, trace[:, : self.graph.n])

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.jit import jit
 from sbi_dash.model import bitrows
-from sbi_dash.model.simd import item
+from sbi_dash.model.bitlists import LANES, SPARE, append, first_place
+from sbi_dash.model.simd import item, load
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,20 +39,37 @@ class Raster:
         """Shape (steps, n)."""
         return np.unpackbits(self.bits[:-1], axis=1, count=self.n, bitorder="little").view(np.bool_)
 
+    def spike_offsets(self, neurons: NDArray[np.int64]) -> NDArray[np.uint16]:
+        """The steps after `start` in which these neurons fired, neuron after neuron."""
+        offsets = np.empty(self.counts[neurons].sum(dtype=np.int64) + SPARE, np.uint16)
+        _list_steps(self.bits, neurons, np.zeros(len(self.bits) + LANES, np.uint8), offsets)
+        return offsets[:-SPARE]
+
     def spike_steps(self, neurons: NDArray[np.int64]) -> list[NDArray[np.int32]]:
         """The steps in which each of these neurons fired."""
-        ends = np.cumsum(self.counts[neurons], dtype=np.int64).tolist()
-        steps = np.empty(ends[-1] + 1 if ends else 0, np.int32)
-        _list_steps(self.bits, neurons, self.start, steps)
-        return [steps[first:end] for first, end in zip([0, *ends], ends, strict=False)]
+        return split(self.spike_offsets(neurons) + np.int32(self.start), self.counts[neurons])
+
+
+def split(values: NDArray[Any], sizes: NDArray[Any]) -> list[NDArray[Any]]:
+    """Consecutive pieces. `np.split` takes several times as long."""
+    return [values[first:end] for first, end in pairwise([0, *np.cumsum(sizes).tolist()])]
 
 
 @jit
 def _list_steps(
-    bits: NDArray[np.uint8], neurons: NDArray[np.int64], start: int, steps: NDArray[np.int32]
+    bits: NDArray[np.uint8],
+    neurons: NDArray[np.int64],
+    column: NDArray[np.uint8],
+    offsets: NDArray[np.uint16],
 ) -> None:
-    found = np.uint64(0)
-    for neuron in neurons:
-        for t in range(len(bits) - 1):
-            steps[found] = start + t  # Overwritten unless it was a spike: cheaper than a branch.
-            found += np.uint64(item(bits, t * bits.shape[1] + (neuron >> 3)) >> (neuron & 7) & 1)
+    end, byte = 0, -1
+    for k in range(len(neurons)):
+        neuron = item(neurons, k)
+        if neuron >> 3 != byte:  # Eight neighbours share one copy of their column of bytes.
+            byte = neuron >> 3
+            for t in range(len(bits)):
+                column[np.uint64(t)] = item(bits, t * bits.shape[1] + byte)
+        place = first_place()
+        for t in range(0, len(bits), LANES):
+            fired = load(column, t, LANES) & (1 << (neuron & 7)) > 0
+            end, place = append(offsets, np.int64(end), fired, place)

@@ -1,8 +1,8 @@
 """Short fixed-length vectors for Numba, which has no such type of its own.
 
 Inside a kernel, `load(array, start, lanes)` gives a value that lives in SIMD registers and has NumPy's
-operators, lane by lane; a scalar on the right is broadcast. Everything becomes generic LLVM vector
-instructions, so one source compiles for AVX-512, AVX2 and NEON, with the same results.
+operators, lane by lane; a scalar on the right is broadcast. All but `compress` and `majority` is generic
+LLVM vector code, so one source compiles for AVX-512, AVX2 and NEON, with the same results.
 
 Nothing here checks bounds: `start` is a flat index, and callers pad their arrays to whole vectors.
 """
@@ -12,15 +12,18 @@ import operator
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba import config, extending, types
+from numba.core.cgutils import get_or_insert_function
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
 intrinsic: Any = extending.intrinsic  # Its type hints count the typing context as an argument of the call.
 
 CACHE_LINE = 64
-HAS_AVX512 = "+avx512bw" in (config.CPU_FEATURES or binding.get_host_cpu_features().flatten())  # type: ignore[attr-defined]
+_FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES  # type: ignore[attr-defined]
+HAS_AVX512, HAS_COMPRESS = "+avx512bw" in _FEATURES, "+avx512vbmi2" in _FEATURES
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
@@ -112,6 +115,48 @@ def count_ones(typing: Any, word: Any) -> Any:
     return word(word), lambda _, builder, __, args: builder.ctpop(args[0])
 
 
+@intrinsic
+def as_integer(typing: Any, mask: Any) -> Any:
+    """Bit k is lane k of the mask."""
+    return types.int64(mask), lambda _, builder, __, args: builder.zext(
+        builder.bitcast(args[0], ir.IntType(mask.lanes)), ir.IntType(64)
+    )
+
+
+def _avx512(builder: Any, name: str, *args: Any) -> Any:
+    """An instruction that LLVM does not find by itself. Its result has the type of its first argument."""
+    kind = ir.FunctionType(args[0].type, [arg.type for arg in args])
+    return builder.call(get_or_insert_function(builder.module, kind, f"llvm.x86.avx512.{name}"), args)
+
+
+@intrinsic
+def compress(typing: Any, vector: Any, mask: Any) -> Any:
+    """The chosen lanes, moved to the front. Only for processors with HAS_COMPRESS."""
+    name = f"mask.compress.v{vector.lanes}i{vector.lane_bits}"
+    return vector(vector, mask), lambda _, builder, __, args: _avx512(builder, name, args[0], *args)
+
+
+@intrinsic
+def majority(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """The bits that are set in at least two of three vectors. With AVX-512, these hold 16 uint64."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        x, y, z = args
+        if not HAS_AVX512:
+            return builder.or_(builder.and_(x, y), builder.and_(builder.xor(x, y), z))
+
+        def lanes(low: Any, high: Any, start: int, stop: int) -> Any:
+            chosen = ir.VectorType(ir.IntType(32), stop - start)(list(range(start, stop)))
+            return builder.shuffle_vector(low, high, chosen)
+
+        truth_table = ir.IntType(32)(0b11101000)
+        halves = ([lanes(arg, arg, start, start + 8) for arg in args] for start in (0, 8))
+        low, high = (_avx512(builder, "pternlog.q.512", *half, truth_table) for half in halves)
+        return lanes(low, high, 0, 16)
+
+    return a(a, b, c), build
+
+
 def _define(function: Any, for_integers: str, for_floats: str = "", comparison: str = "") -> None:
     """Give vectors a binary operator, by the names of the IRBuilder methods that emit it."""
 
@@ -141,6 +186,7 @@ _define(operator.xor, "xor")
 _define(operator.lshift, "shl")
 _define(operator.rshift, "lshr")
 _define(operator.le, "icmp_unsigned", "fcmp_ordered", "<=")
+_define(operator.gt, "icmp_unsigned", "fcmp_ordered", ">")
 
 
 @intrinsic

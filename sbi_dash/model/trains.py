@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
-from sbi_dash.model.raster import Raster
+from sbi_dash.model.raster import Raster, split
 from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.spikes.recording import Recording, Unit
 
@@ -17,20 +17,25 @@ class Trains:
     """Collects the spikes of some neurons."""
 
     def __init__(self, neurons: NDArray[np.int64]) -> None:
-        self.neurons, self.spikes = neurons, 0
-        self.pieces: list[list[NDArray[np.int32]]] = [[np.empty(0, np.int32)] for _ in neurons]
+        self.neurons, self.counts = neurons, np.zeros(len(neurons), np.int64)
+        self._chunks: list[tuple[int, NDArray[np.uint16], NDArray[np.uint16]]] = []
 
     def add(self, raster: Raster) -> None:
-        for train, piece in zip(self.pieces, raster.spike_steps(self.neurons), strict=True):
-            train.append(piece)
-            self.spikes += len(piece)
-        if self.spikes > MAX_RECORDED_SPIKES:
+        counts = raster.counts[self.neurons]
+        self._chunks.append((raster.start, counts, raster.spike_offsets(self.neurons)))
+        self.counts += counts
+        if self.counts.sum() > MAX_RECORDED_SPIKES:
             raise InputError(f"That is over {MAX_RECORDED_SPIKES:,} spikes. Record fewer neurons or steps.")
 
     def recording(self, start: int, stop: int) -> Recording:
         per_second = 1 / STEP_SECONDS  # Dividing by 1000 gives the same floats as reading "0.043".
-        units = [
-            Unit(str(neuron), np.concatenate(train) / per_second)
-            for neuron, train in zip(self.neurons, self.pieces, strict=True)
-        ]
+        # One array for all trains: the system hands out a large one much faster than many small ones.
+        times, ends = np.empty(self.counts.sum()), np.cumsum(self.counts) - self.counts
+        for first_step, counts, offsets in self._chunks:
+            ends += counts
+            places = np.repeat(ends - np.cumsum(counts, dtype=np.int64), counts)
+            places += np.arange(len(offsets))
+            times[places] = offsets + float(first_step)
+        times /= per_second
+        units = map(Unit, map(str, self.neurons.tolist()), split(times, self.counts))
         return Recording(tuple(units), np.array([[start, stop]]) / per_second)

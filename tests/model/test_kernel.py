@@ -124,6 +124,13 @@ def test_rates_match_brian2(name):
     assert distance(peer["graph"], 1.02 * float(peer["w"])) > 1.5
 
 
+@pytest.mark.parametrize("lists", [False, True])
+@pytest.mark.parametrize(("n", "p"), [(2, 1), (70, 0.1), (1100, 0.002), (1100, 0.4)])
+def test_lists_of_targets_and_rows_of_bits_give_the_same_spikes(monkeypatch, lists, n, p):
+    monkeypatch.setattr("sbi_dash.model.network.lists_are_faster", lambda n, density: lists)
+    assert assert_follows_reference(sd.Model(n=n, p=p, w=1 / (n * p), v0=0.4), 100, seed=4).any()
+
+
 @pytest.mark.parametrize("chunk_steps", [1, 7, 500])
 def test_chunk_size_changes_nothing(chunk_steps):
     model = sd.Model(n=300, p=0.1)
@@ -135,8 +142,10 @@ def test_chunk_size_changes_nothing(chunk_steps):
 
 def test_a_processor_without_wide_vectors_gives_the_same_spikes(tmp_path):
     code = (
-        "import sbi_dash as sd; print([sd.simulate(sd.Model(phi=phi), steps=2000, seed=1).counts.tolist()"
-        " for phi in ('linear', 'sigmoid')])"
+        "import sbi_dash as sd\n"
+        "for changes in {}, {'phi': 'sigmoid'}, {'n': 6000, 'p': 0.002}:\n"
+        "    run = sd.simulate(sd.Model(**changes), steps=1000, seed=1)\n"
+        "    print(run.counts.tolist(), [unit.times.tolist() for unit in run.recording.units])"
     )
     generic = os.environ | {
         "NUMBA_CPU_NAME": "generic",

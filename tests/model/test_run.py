@@ -1,4 +1,5 @@
 import tracemalloc
+import zlib
 
 import numpy as np
 import pytest
@@ -116,3 +117,22 @@ def test_a_given_graph_is_used_as_it_is():
 def test_bad_settings_get_a_message(changes, options, message):
     with pytest.raises(sd.InputError, match=message):
         sd.simulate(sd.Model(**changes), **options)
+
+
+@pytest.mark.parametrize(
+    ("changes", "checksum"),
+    [
+        ({}, 0xB91C8B41),
+        ({"n": 10, "p": 0.5, "w": 0.1, "baseline": 0.01}, 0x1D4F0706),
+        ({"n": 6000, "p": 0.002}, 0x1D6671DE),
+        ({"n": 1300, "p": 0.9, "w": 0.0004, "reciprocal": False}, 0x205C5500),
+        ({"phi": "saturating", "decay": 0.9}, 0xDE866524),
+        ({"phi": "sigmoid"}, 0x94F8B6BE),
+    ],
+    ids=str,
+)
+def test_a_seed_gives_the_spikes_that_it_always_gave(changes, checksum):
+    """Shipped tables, studies and users' links depend on it."""
+    run = sd.simulate(sd.Model(**changes), steps=1500, seed=7)
+    parts = [run.graph.matrix(), run.raster(), *(unit.times for unit in run.recording.units)]
+    assert zlib.crc32(b"".join(part.tobytes() for part in parts)) == checksum
