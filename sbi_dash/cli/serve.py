@@ -17,6 +17,9 @@ def add_serve(subparsers: Any) -> None:
         help="where to listen; 0.0.0.0 lets other computers in (default: %(default)s, this computer only)",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument(
+        "--warm-up", action="store_true", help="load and compile everything first, as is best for a class"
+    )
     parser.set_defaults(run=serve)
 
 
@@ -25,8 +28,15 @@ def serve(args: argparse.Namespace) -> None:
 
     import panel as pn
 
+    from sbi_dash.ui.limits import check_caps
     from sbi_dash.ui.shell import create_page
 
+    check_caps()
+    if args.warm_up:
+        from sbi_dash.ui.warm_up import warm_up
+
+        print("Warming up, which takes up to a minute the first time.", flush=True)
+        warm_up()
     try:
         server = pn.serve(
             create_page,
@@ -35,7 +45,8 @@ def serve(args: argparse.Namespace) -> None:
             start=False,
             show=False,
             verbose=False,
-            check_unused_sessions_milliseconds=2000,  # Notice a closed page soon, and cancel its work.
+            check_unused_sessions_milliseconds=1000,  # Free a closed page's memory soon.
+            unused_session_lifetime_milliseconds=60_000,  # A page may be slow to connect in a crowd.
         )
     except (OSError, OverflowError) as error:
         raise InputError(

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import special
 
+from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.inference.features import Floats
 

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import special
 
+from sbi_dash.cached import cached_property
 from sbi_dash.inference.features import RATE_POWER, Features, Floats, shape_basis, shape_weights
 from sbi_dash.inference.reference import Reference
 from sbi_dash.inference.tables.default_figures import SHAPE_TERMS

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import sbi_dash
+from sbi_dash.cached import cached_property
 from sbi_dash.inference import explanation
 from sbi_dash.inference.check import Check
 from sbi_dash.inference.curve import Curve

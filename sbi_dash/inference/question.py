@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.inference.curve import check_level
 from sbi_dash.inference.features import Features

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from scipy.interpolate import make_interp_spline
 
+from sbi_dash.cached import cached_property
 from sbi_dash.inference.check import Check, run_check
 from sbi_dash.inference.curve import Curve, drop
 from sbi_dash.inference.default_method import DefaultLikelihood

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sbi_dash.cached import cached_property
 from sbi_dash.jit import jit
 from sbi_dash.model import bitrows
 from sbi_dash.model.bitlists import LANES, SPARE, append, first_place

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Integral
 from typing import Any, Literal
 
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import sbi_dash
+from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.model.graph import Graph
 from sbi_dash.model.measure import measure

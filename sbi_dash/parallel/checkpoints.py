@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import hashlib
 import os
 import shutil
@@ -18,6 +19,7 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from sbi_dash import __version__
+from sbi_dash.caps import cap, variable_of
 from sbi_dash.parallel.tasks import Task, run_tasks
 from sbi_dash.parallel.workers import Workers
 from sbi_dash.progress import Progress
@@ -31,6 +33,20 @@ _KEPT_SECONDS = 14 * 24 * 3600
 
 def cache_root() -> Path:
     return Path(os.environ.get("SBI_DASH_CACHE") or user_cache_path("sbi-dash"))
+
+
+def max_cache_bytes() -> float:
+    return cap("cache bytes", 1e9)
+
+
+def check_cache_room() -> None:
+    """A cache folder at its cap counts as a full disk. No table is deleted to make room."""
+    used = 0
+    for kind in ("tables", "unfinished"):
+        with suppress(FileNotFoundError):  # Another job has just finished.
+            used += sum(path.stat().st_size for path in (cache_root() / kind).rglob("*.npz"))
+    if used >= max_cache_bytes():
+        raise OSError(errno.EDQUOT, f"It has reached {variable_of('cache bytes')}")
 
 
 def save_arrays(path: Path, arrays: Arrays) -> None:
@@ -68,7 +84,9 @@ def run_resumable(
     def keep(place: int, result: Arrays) -> None:
         results[left[place]] = result
         with suppress(OSError):  # On a full or read-only disk the job still ends; it only cannot resume.
-            folder.mkdir(parents=True, exist_ok=True)
+            if not folder.exists():
+                check_cache_room()
+                folder.mkdir(parents=True, exist_ok=True)
             save_arrays(folder / f"{left[place]}.npz", result)
         arrived(left[place], result)
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import signal
+import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
@@ -12,7 +14,7 @@ from dataclasses import dataclass
 from sbi_dash.errors import InputError
 
 _CONNECT_SECONDS = 10
-_IDLE_SECONDS = 10  # So that the workers of a killed parent do not stay for ever.
+_IDLE_SECONDS = 10
 
 
 def cores() -> int:
@@ -62,18 +64,29 @@ def _processes(count: int) -> Iterator[Executor]:
     from loky import ProcessPoolExecutor
 
     one_thread = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    pool = ProcessPoolExecutor(count, timeout=_IDLE_SECONDS, initializer=_step_back, env=one_thread)
+    pool = ProcessPoolExecutor(
+        count, timeout=_IDLE_SECONDS, initializer=_step_back, initargs=(os.getpid(),), env=one_thread
+    )
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _step_back() -> None:
+def _step_back(parent: int) -> None:
     """Leave Ctrl+C to the parent, and the processor to anything more urgent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
+    if os.name == "posix":  # Elsewhere an orphan keeps its parent's number, and ends once it is idle.
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    """The workers of a killed parent would otherwise go on through their tasks."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.jit import jit
 from sbi_dash.spikes.binning import bin_of
+from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.recording import Recording, Unit
 
 _MAX_LAGS = 100_000
@@ -35,6 +36,10 @@ def correlogram(
         raise InputError(f"The correlogram's window must be positive and at most {_MAX_LAGS:,} bins.")
     reach = math.ceil(window / recording.bin_width - 1e-6)
     first, second = _named(recording, reference), _named(recording, reference if target is None else target)
+    if len(first.times) * len(second.times) > LIMITS["spike pairs"]:
+        # With a wrong time unit, every spike may be within reach of every other.
+        low, high = (np.searchsorted(second.times, first.times + lag).sum() for lag in (-window, window))
+        check_limit("spike pairs", int(high - low), "Choose a shorter window, or check the time unit.")
     counts = np.zeros(2 * reach + 1, np.int64)
     for ours, theirs in zip(recording.epoch_spans(first), recording.epoch_spans(second), strict=True):
         _count_lags(first.times[slice(*ours)], second.times[slice(*theirs)], 1 / recording.bin_width, counts)

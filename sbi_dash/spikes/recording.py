@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from natsort import natsorted
 from numpy.typing import ArrayLike, NDArray
 
 import sbi_dash
+from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, summarise_trains
 from sbi_dash.spikes.epochs import ALWAYS, complement, disjoint, intersection

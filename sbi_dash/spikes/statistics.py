@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
+
+from sbi_dash.cached import cached_property
 
 BLOCKS = 8
 """Spikes are counted in this many equal stretches of time, to see drift."""

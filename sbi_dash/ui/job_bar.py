@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 import param
-from panel.custom import JSComponent
 
 from sbi_dash.ui.jobs import Job
+from sbi_dash.ui.lean import Component
 from sbi_dash.ui.theme import asset
 
 
-class JobBar(JSComponent):
+class JobBar(Component):
     """Progress and Cancel while a job runs, then its error if it has one. Empty otherwise."""
 
     status = param.Dict()
@@ -21,13 +21,13 @@ class JobBar(JSComponent):
     def __init__(self, job: Job, **params: Any) -> None:
         super().__init__(**{"margin": 0} | params)
         self._job = job
-        job.param.watch(self._follow, ["label", "running", "fraction", "cancelled", "error"])
+        job.param.watch(self._follow, ["label", "running", "queued", "fraction", "cancelled", "error"])
         self._follow()
 
     def _follow(self, *_: Any) -> None:
         job = self._job
         if job.running:
-            self.status = {"kind": "busy", "text": job.label, "fraction": job.fraction, "action": "Cancel"}
+            self.status = {"kind": "busy", "text": job.activity, "fraction": job.fraction, "action": "Cancel"}
         elif job.cancelled:
             text = "Cancelled. The results are for earlier settings."
             self.status = {"kind": "warning", "text": text, "action": "Run again"}

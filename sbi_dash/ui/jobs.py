@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
+import errno
 import logging
-import os
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 import param
 
 from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
+from sbi_dash.ui.lanes import LIGHT, lane_for
 
 Result = TypeVar("Result")
 Schedule = Callable[[Callable[[], None]], None]
-"""Runs a function soon on the visitor's event loop. Any thread may call it."""
+"""Runs a function soon on the visitor's event loop. Any thread may call it.
 
-HEAVY_SECONDS = 1.0
+Jobs with the same one belong to one visitor, and count towards one share of each lane.
+"""
+
+QUEUED = "waiting for the server to finish other long work"
 _REPORT_SECONDS = 0.15
-
-# Two lanes, shared by all visitors, so that light work never queues behind heavy work.
-_LIGHT = ThreadPoolExecutor(4, "sbi-dash-light")
-_HEAVY = ThreadPoolExecutor(max(2, (os.cpu_count() or 1) - 1), "sbi-dash-heavy")
 _request = threading.local()
 
 
@@ -40,6 +40,7 @@ class Job(param.Parameterized):
 
     label = param.String(doc="What is being done, such as 'Simulating'.")
     running = param.Boolean(False)
+    queued = param.Boolean(False, doc="The request is slow work, and waits for a place in its lane.")
     fraction = param.Number(None, allow_None=True, doc="None until the work has made progress.")
     cancelled = param.Boolean(False, doc="The visitor stopped the latest request.")
     error = param.String(doc="Why the latest request failed, as plain text.")
@@ -48,6 +49,7 @@ class Job(param.Parameterized):
         super().__init__(label=label)
         self._schedule = schedule
         self._stop = threading.Event()
+        self._withdraw: Callable[[], None] = lambda: None
         self._request: tuple[Any, Any, float] | None = None
 
     def start(
@@ -57,10 +59,13 @@ class Job(param.Parameterized):
 
         `seconds` is the expected cost, which picks the lane. `work` must not touch the page.
         """
-        self._stop.set()
+        self._halt()
         self._stop, self._request = threading.Event(), (work, done, seconds)
-        self.param.update(running=True, fraction=None, cancelled=False, error="")
-        (_HEAVY if seconds > HEAVY_SECONDS else _LIGHT).submit(self._run, work, done, self._stop)
+        lane, stop = lane_for(seconds), self._stop
+        task = partial(self._run, work, done, stop, slow=lane is not LIGHT)
+        self._withdraw = partial(lane.withdraw, task)
+        queued = not lane.enter(self._schedule, task) and lane is not LIGHT
+        self.param.update(running=True, queued=queued, fraction=None, cancelled=False, error="")
 
     def post(self, action: Callable[[], Any]) -> None:
         """From inside `work`: do this on the event loop, unless the request is superseded by then."""
@@ -70,9 +75,9 @@ class Job(param.Parameterized):
             self._schedule(lambda: None if stop.is_set() else action())
 
     def cancel(self) -> None:
-        self._stop.set()
+        self._halt()
         if self.running:
-            self.param.update(running=False, cancelled=True)
+            self.param.update(running=False, queued=False, cancelled=True)
 
     def retry(self) -> None:
         if self._request:
@@ -81,12 +86,26 @@ class Job(param.Parameterized):
 
     def drop(self, error: str = "") -> None:
         """Stop and forget the latest request, giving the reason if it was refused."""
-        self._stop.set()
+        self._halt()
         self._request = None
-        self.param.update(running=False, cancelled=False, error=error)
+        self.param.update(running=False, queued=False, cancelled=False, error=error)
+
+    @property
+    def activity(self) -> str:
+        return f"{self.label}: {QUEUED}" if self.queued else self.label
+
+    def _halt(self) -> None:
+        self._stop.set()
+        self._withdraw()
+        self._withdraw = lambda: None
 
     def _run(
-        self, work: Callable[[Progress], Any], done: Callable[[Any], Any], stop: threading.Event
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], Any],
+        stop: threading.Event,
+        *,
+        slow: bool,
     ) -> None:
         reported, _request.stop = time.monotonic(), stop
 
@@ -100,6 +119,8 @@ class Job(param.Parameterized):
 
         try:
             progress(0)
+            if slow:
+                self.post(lambda: self.param.update(queued=False))
             result = work(progress)
             self.post(lambda: self._finish(done, result))
         except _Cancelled:
@@ -121,5 +142,7 @@ def _explain(error: Exception) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "The server does not have enough memory for this. Try smaller settings."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "The server's disk is full. Your data are still loaded: try again when it has room."
     logging.getLogger(__name__).error("A job failed", exc_info=error)
     return f"Something went wrong ({type(error).__name__}). The server's log has the details."

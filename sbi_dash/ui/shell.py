@@ -14,6 +14,7 @@ from sbi_dash.plots.style import DARK, LIGHT, bokeh_theme
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.figure_downloads import FigureDownloads
 from sbi_dash.ui.job_bar import JobBar
+from sbi_dash.ui.leaving import on_leaving
 from sbi_dash.ui.link_bar import CopyLink, link_problems
 from sbi_dash.ui.link_format import choose
 from sbi_dash.ui.link_recording import LinkedRecording
@@ -49,10 +50,9 @@ _imported: dict[str, type[Tab]] = {}
 def create_page() -> pn.Template:
     """One visitor's dashboard."""
     document = pn.state.curdoc or Document()
-    pn.config.raw_css = [component_css()]  # Panel gives these to every component.
     arguments = {key: values[-1].decode(errors="replace") for key, values in pn.state.session_args.items()}
     visitor = Visitor(PageLoop(document).schedule, arguments)
-    document.on_session_destroyed(lambda _: visitor.close())
+    on_leaving(document, visitor.close)
     shell = Shell(visitor)
 
     def apply_theme(dark: bool) -> None:
@@ -73,6 +73,7 @@ def create_page() -> pn.Template:
     }
     page = pn.Template(asset("page.html"), items=roots)
     page.add_variable("page_css", page_css())
+    page.add_variable("component_css", component_css())
     page.add_variable("logo", "data:image/svg+xml," + quote(asset("logo.svg")))
     return page
 

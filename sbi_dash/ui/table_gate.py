@@ -8,6 +8,7 @@ from typing import Any
 import panel as pn
 from panel.viewable import Viewer
 
+from sbi_dash.parallel import cores
 from sbi_dash.progress import Progress
 from sbi_dash.spikes.wording import about
 from sbi_dash.ui.buttons import Buttons
@@ -49,7 +50,7 @@ class TableGate(Viewer):
             self._job.label = (
                 f"Building the reference table for this model ({cost})" if build_seconds else self._label
             )
-            self._job.start(work, done, seconds=2 * build_seconds)
+            self._job.start(work, done, seconds=cores() * build_seconds)
 
         if build_seconds <= _UNASKED_SHARE * max_seconds():
             begin()
@@ -75,7 +76,7 @@ class TableGate(Viewer):
         """Quick work takes no room, so that the page does not jump while a slider moves."""
         job = self._job
         self._layout.visible = self._bar.visible = bool(
-            job.error or job.cancelled or (job.running and job.label != self._label)
+            job.error or job.cancelled or job.queued or (job.running and job.label != self._label)
         )
 
     def __panel__(self) -> pn.Column:

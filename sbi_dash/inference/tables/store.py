@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import logging
-import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
+from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
 from filelock import FileLock, Timeout
 
 from sbi_dash.errors import InputError
@@ -16,7 +18,7 @@ from sbi_dash.inference.tables.build import build_table
 from sbi_dash.inference.tables.grid import NoUsableRange
 from sbi_dash.inference.tables.spec import TableSpec
 from sbi_dash.inference.tables.table import Table
-from sbi_dash.parallel.checkpoints import cache_root
+from sbi_dash.parallel.checkpoints import cache_root, check_cache_room
 from sbi_dash.progress import Progress, ignore_progress
 
 SHIPPED_FOLDER = Path(__file__).parents[2] / "data" / "tables"
@@ -30,11 +32,12 @@ def cache_folder() -> Path:
 
 def stored_table(spec: TableSpec) -> Table | None:
     """The table if it is at hand. A damaged file counts as none."""
-    for folder in (SHIPPED_FOLDER, cache_folder(), *_spare_folders):
+    for folder in (SHIPPED_FOLDER, cache_folder()):
         with suppress(InputError):
             if (table := _load(folder / f"{spec.key}.npz")).spec == spec:
                 return table
-    return None
+    with _guard:
+        return _unsaved.get(spec)
 
 
 def needs_building(spec: TableSpec) -> bool:
@@ -47,7 +50,7 @@ def get_table(spec: TableSpec, progress: Progress = ignore_progress) -> Table:
         return table
     if spec in _unusable:
         raise NoUsableRange(spec)
-    with _turn_to_build(spec, progress) as folder:
+    with _turn_to_build(spec, progress):
         if table := stored_table(spec):
             return table
         try:
@@ -55,11 +58,7 @@ def get_table(spec: TableSpec, progress: Progress = ignore_progress) -> Table:
         except NoUsableRange:
             _unusable.add(spec)
             raise
-        try:
-            table.save(folder / f"{spec.key}.npz")
-        except OSError as error:
-            _log.warning("The table could not be cached, so it will be built again next time: %s", error)
-        _load.cache_clear()
+        _keep(table)
         return table
 
 
@@ -73,33 +72,44 @@ def list_tables() -> Iterator[tuple[Path, Table | InputError]]:
 
 
 _load = lru_cache(maxsize=64)(Table.load)
-_spare_folders: list[Path] = []
 _unusable: set[TableSpec] = set()
+_unsaved: LRUCache[TableSpec, Table] = LRUCache(64)
+_building: WeakValueDictionary[TableSpec, threading.Lock] = WeakValueDictionary()
+_guard = threading.Lock()
 
 
-@cache
-def _spare() -> tempfile.TemporaryDirectory[str]:
-    """Stands in for a cache folder that cannot be written, until the process ends."""
-    _log.warning("%s cannot be written, so tables are not kept. Set SBI_DASH_CACHE.", cache_folder())
-    spare = tempfile.TemporaryDirectory(prefix="sbi-dash-tables-")
-    _spare_folders.append(Path(spare.name))
-    return spare
+def _keep(table: Table) -> None:
+    try:
+        check_cache_room()
+        table.save(cache_folder() / f"{table.spec.key}.npz")
+    except OSError as error:
+        _log.warning(
+            "A table is kept only in memory, since %s cannot take it (%s). Make room, or set SBI_DASH_CACHE.",
+            cache_folder(),
+            error.strerror,
+        )
+        with _guard:
+            _unsaved[table.spec] = table
+    _load.cache_clear()
 
 
 @contextmanager
-def _turn_to_build(spec: TableSpec, progress: Progress) -> Iterator[Path]:
-    """Hold the table's lock. Waiting can be cancelled, and a builder that dies frees it."""
-    folder = cache_folder()
+def _turn_to_build(spec: TableSpec, progress: Progress) -> Iterator[None]:
+    """Hold the table's locks. Waiting can be cancelled, and a builder that dies frees them."""
+    with _guard:
+        among_threads = _building.setdefault(spec, threading.Lock())
     with ExitStack() as held:
+        while not among_threads.acquire(timeout=0.1):
+            progress(0)
+        held.callback(among_threads.release)
         while True:
             try:
-                folder.mkdir(parents=True, exist_ok=True)
-                held.enter_context(FileLock(folder / f"{spec.key}.lock").acquire(timeout=0.1))
-                break
+                cache_folder().mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(cache_folder() / f"{spec.key}.lock").acquire(timeout=0.1))
             except Timeout:
                 progress(0)
+                continue
             except OSError:
-                if folder in _spare_folders:
-                    raise
-                folder = Path(_spare().name)
-        yield folder
+                pass  # Where nothing can be written, processes have no table to share.
+            break
+        yield

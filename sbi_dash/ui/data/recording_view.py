@@ -7,13 +7,16 @@ from typing import Any
 
 import panel as pn
 
+from sbi_dash.report.blocks import element
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.data.downloads import recording_downloads
 from sbi_dash.ui.data.edits import Editor
 from sbi_dash.ui.data.overview import Overview
 from sbi_dash.ui.data.unit_details import UnitDetails
 from sbi_dash.ui.data.unit_table import UnitTable
-from sbi_dash.ui.parts import Card, Notice, Tiles, element, html_pane, side_by_side, stack
+from sbi_dash.ui.lean import Row
+from sbi_dash.ui.limits import reading_seconds
+from sbi_dash.ui.parts import Card, Notice, Tiles, html_pane, side_by_side, stack
 from sbi_dash.ui.raster_view import RasterView
 from sbi_dash.ui.visitor import Visitor
 
@@ -72,7 +75,8 @@ class RecordingView:
             self._table.fill([])
             self._title.object = element("headline", "Summarising…", "h2")
             self._layout.css_classes = ["stale"]
-        self._job.start(partial(Overview.of, recording, self._overview), partial(self._paint, title))
+        work = partial(Overview.of, recording, self._overview)
+        self._job.start(work, partial(self._paint, title), seconds=reading_seconds(recording))
 
     def _paint(self, title: str, overview: Overview) -> None:
         earlier, self._overview, self._loaded = self._overview, overview, self._visitor.loaded
@@ -131,4 +135,4 @@ class RecordingView:
 
 
 def _row(*items: Any, **params: Any) -> pn.Row:
-    return pn.Row(*items, sizing_mode="stretch_width", margin=0, styles={"gap": "8px"}, **params)
+    return Row(*items, sizing_mode="stretch_width", margin=0, styles={"gap": "8px"}, **params)

@@ -23,6 +23,7 @@ from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.inference.controls import RECORDING, SIMULATION, Choices, sidebar
 from sbi_dash.ui.inference.results import Results
 from sbi_dash.ui.job_bar import JobBar
+from sbi_dash.ui.limits import reading_seconds
 from sbi_dash.ui.parts import Notice, stack
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.table_gate import TableGate
@@ -131,7 +132,11 @@ class InferenceTab(Tab):
             self._measured = measured
             self._refresh()
 
-        seconds = simulation_seconds(source.model, source.steps) if isinstance(source, Run) else 0
+        seconds = (
+            simulation_seconds(source.model, source.steps)
+            if isinstance(source, Run)
+            else reading_seconds(source)
+        )
         self._gate.clear()
         self._results.withdraw(hide=False)
         self._measuring.start(work, done, seconds=seconds)

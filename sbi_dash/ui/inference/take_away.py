@@ -7,8 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import panel as pn
-
 from sbi_dash.inference.fit import Fit
 from sbi_dash.model.examples import EXAMPLES
 from sbi_dash.model.run import Run
@@ -18,7 +16,8 @@ from sbi_dash.report.inference import inference_report
 from sbi_dash.report.snippets import inference_code
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.ui.downloads import Downloads, File
-from sbi_dash.ui.jobs import HEAVY_SECONDS
+from sbi_dash.ui.lanes import HEAVY_SECONDS
+from sbi_dash.ui.lean import Row
 from sbi_dash.ui.loading.dataset import Dataset
 from sbi_dash.ui.loading.loader import loader_of
 from sbi_dash.ui.parts import Notice
@@ -35,7 +34,7 @@ class TakeAway:
         self._shown: tuple[Analysis, Dataset | None] | None = None
         self._tried: dict[Attempt, None] = {}  # A set that keeps its order.
         report, self.problem = Downloads(visitor, _REPORT, self._report), Notice()
-        self.buttons = pn.Row(
+        self.buttons = Row(
             report, ShowCode(visitor, self._code), margin=0, align="center", styles={"gap": "4px"}
         )
         report.job.param.watch(lambda event: self.problem.show(event.new, "error"), "error")

@@ -13,10 +13,10 @@ from sbi_dash.ui.loading.loader import Loader
 
 
 def open_example(loader: Loader, name: str) -> None:
-    loader.make("Simulating the example", lambda _: _draft(name))
+    loader.make("Simulating the example", lambda _: example_draft(name))
 
 
-def _draft(name: str) -> Draft:
+def example_draft(name: str) -> Draft:
     """Through a file, so that an example is treated exactly as an upload would be."""
     example = EXAMPLES[name]
     with tempfile.TemporaryDirectory(prefix="sbi-dash-") as folder:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any, ClassVar
 
 from bokeh.core.serialization import Serializable, Serializer
-from panel.custom import JSComponent
+
+from sbi_dash.ui.lean import Component
 
 
-class LateComponent(JSComponent):
+class LateComponent(Component):
     """Brings its own definition, since a page knows only the classes that existed when it was served.
 
     Panel does the same, but for one page only, and not for classes imported in a thread, as tabs are.

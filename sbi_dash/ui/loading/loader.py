@@ -11,11 +11,13 @@ import param
 from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
 from sbi_dash.spikes.questions import Question
+from sbi_dash.ui.jobs import QUEUED
+from sbi_dash.ui.lanes import HEAVY_SECONDS
 from sbi_dash.ui.loading.dataset import Dataset, Draft
 from sbi_dash.ui.loading.upload import Upload, file_size
 from sbi_dash.ui.visitor import Visitor
 
-_BYTES_READ_PER_SECOND = 50e6
+_QUICK_BYTES = 2e6  # Even as a workbook or a zip.
 _serial_numbers = count(1)
 _loaders: dict[Visitor, Loader] = {}
 
@@ -42,6 +44,7 @@ class Loader(param.Parameterized):
         self._loaded: Upload | None = None  # Kept, so that its files can be read another way.
         self._draft: Draft | None = None
         self._job.param.watch(self._show_progress, "fraction")
+        self._job.param.watch(self._show_queue, "queued")
         self._job.param.watch(lambda event: self.fail(event.new) if event.new else None, "error")
 
     def offer(self, drop: str, files: Any) -> None:
@@ -94,6 +97,11 @@ class Loader(param.Parameterized):
         if event.new is not None and self.status.get("kind") == "busy":
             self.status = self.status | {"fraction": event.new}
 
+    def _show_queue(self, event: Any) -> None:
+        if self.status.get("kind") == "busy":
+            text = self.status["text"].removesuffix(f": {QUEUED}")
+            self.status = self.status | {"text": f"{text}: {QUEUED}" if event.new else text}
+
     def _request(self, drop: str) -> None:
         """Asking for one chunk at a time keeps both the browser's memory and the server's flat."""
         upload = self._arriving
@@ -127,7 +135,7 @@ class Loader(param.Parameterized):
     def _read(self, draft: Draft) -> None:
         self.param.update(question=None, status={"kind": "busy", "text": f"Reading {draft.title}"})
         size = self._arrived.size if self._arrived and draft.spikes is None else 0
-        self._job.start(draft.read, self._finish, seconds=size / _BYTES_READ_PER_SECOND)
+        self._job.start(draft.read, self._finish, seconds=2 * HEAVY_SECONDS * (size > _QUICK_BYTES))
 
     def _finish(self, result: tuple[Draft, Dataset | Question]) -> None:
         draft, outcome = result

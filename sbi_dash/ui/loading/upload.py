@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-import ctypes
-import gc
-import platform
 import re
 import shutil
 import tempfile
-import threading
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from natsort import natsorted
 
+from sbi_dash.caps import how_to_raise
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.wording import counted, listed, shortened
 from sbi_dash.ui.loading.file_sets import completes, title_of, worth_sending
+from sbi_dash.ui.memory import release_soon
 
 CHUNK_BYTES = 4_000_000
 _SPARE_DISK_BYTES = 200_000_000
 _MAX_FOLDERS_DEEP = 16
 _LARGE_BYTES = 20_000_000
-_SECONDS_TO_LET_GO = 5  # By then the tabs no longer show the deleted files' spikes.
 # Separators, drives and streams of any system, and the names that Windows keeps for devices.
 _UNSAFE = re.compile(
     r'[\\:*?"<>|\x00-\x1f\ud800-\udfff]|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))|[. ]$', re.I
@@ -48,13 +45,16 @@ class Upload:
         if len({str(path).casefold() for path in self.paths}) < len(self.wanted):
             raise InputError(f"{self.title}: Two files have the same name. Drop their folders instead.")
         self.size, self.received = sum(self._sizes.values()), 0
-        self._check_size()
         left = [path.name for path in paths if path not in self._sizes and path.name[0] != "."]
         self.notes = [f"{counted(len(left), 'other file')} not needed or sent: {listed(left, 3)}."] * bool(
             left
         )
         self._unfinished = list(reversed(self._sizes.items()))
-        self._folder = tempfile.TemporaryDirectory(prefix="sbi-dash-upload-", ignore_cleanup_errors=True)
+        try:
+            self._check_size()
+            self._folder = tempfile.TemporaryDirectory(prefix="sbi-dash-upload-", ignore_cleanup_errors=True)
+        except OSError as error:
+            raise InputError(f"{self.title}: The server cannot store it ({error.strerror}).") from None
         self.root = Path(self._folder.name)
 
     @property
@@ -97,16 +97,15 @@ class Upload:
     def delete(self) -> None:
         self._folder.cleanup()
         if self.received >= _LARGE_BYTES:
-            timer = threading.Timer(_SECONDS_TO_LET_GO, _release_memory)
-            timer.daemon = True
-            timer.start()
+            release_soon()
 
     def _check_size(self) -> None:
         most = LIMITS["bytes of data"]
         if self.size > most:
             raise InputError(
                 f"{self.title}: This is {file_size(self.size)}, and the limit is {file_size(most)}. "
-                "Save the spike times alone, or a part of the recording."
+                "Save the spike times alone, or a part of the recording. "
+                f"{how_to_raise('bytes of data')}"
             )
         if self.size + _SPARE_DISK_BYTES > shutil.disk_usage(tempfile.gettempdir()).free:
             raise InputError(f"{self.title}: The server's disk has no room for {file_size(self.size)}.")
@@ -119,13 +118,6 @@ class Upload:
                 file.write(data)
         except OSError as error:
             raise InputError(f"{shortened(path.name)}: It cannot be stored ({error.strerror}).") from None
-
-
-def _release_memory() -> None:
-    """Linux's allocator keeps the pages of freed trains until it is told to give them back."""
-    gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def file_size(size: float) -> str:

@@ -8,13 +8,13 @@ from bisect import bisect
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from charset_normalizer import from_bytes
 from numpy.typing import NDArray
 
+from sbi_dash.cached import cached_property
 from sbi_dash.jit import jit
 from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.limits import LIMITS, check_limit

@@ -1,0 +1,37 @@
+"""What happens when a visitor's page closes."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from bokeh.document import Document
+from bokeh.events import ConnectionLost
+
+from sbi_dash.ui.memory import collect_seldom, release_soon
+
+_SECONDS_TO_RECONNECT = 2
+
+
+def on_leaving(document: Document, close: Callable[[], None]) -> None:
+    """Call `close` soon after the connection has gone. Bokeh alone would wait for 15 to 32 s."""
+    context: Any = document.session_context
+    if context is None:
+        return
+
+    def give_up() -> None:
+        if not context.destroyed and not context.session.connection_count:
+            context.session.request_expiration()
+            close()
+
+    def destroyed(_: Any) -> None:
+        close()  # A page that never connected ends only here.
+        release_soon()
+
+    def lost(_: Any) -> None:
+        asyncio.get_running_loop().call_later(_SECONDS_TO_RECONNECT, give_up)
+
+    collect_seldom()
+    document.on_event(ConnectionLost, lost)
+    document.on_session_destroyed(destroyed)
