@@ -58,7 +58,7 @@ def presses(page: Page, *labels: str) -> list[Callable[[], object]]:
 
 def choices(page: Page, label: str, *indices: int) -> list[Callable[[], object]]:
     def choose(index: int) -> None:
-        script = "(select, at) => { restart(); select.selectedIndex = at; select.dispatchEvent(new Event('change')) }"
+        script = "(box, at) => { restart(); box.selectedIndex = at; box.dispatchEvent(new Event('change')) }"
         page.get_by_role("combobox", name=label).evaluate(script, index)
 
     return [lambda index=index: choose(index) for index in indices]

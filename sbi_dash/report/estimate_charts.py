@@ -22,8 +22,18 @@ class EstimateCharts:
 
     def show(self, fit: Fit, truth: Model | None = None) -> dict[str, Picture]:
         """Draw, and name the pictures as the attributes. The surface stays empty unless it is at hand."""
-        asked = fit.question
+        return self.show_curve(fit, truth) | self.show_details(fit, truth)
+
+    def show_curve(self, fit: Fit, truth: Model | None) -> dict[str, Picture]:
         self.curve.show(fit.curve, trusted=True, true_p=truth.p if truth else None)
+        title = (
+            "Log-likelihood" if fit.question.w_known else "Profile log-likelihood, at the best w for each p"
+        )
+        caption = "The interval holds every p whose curve is above the threshold."
+        return {"curve": Picture(self.curve.figure, title, caption)}
+
+    def show_details(self, fit: Fit, truth: Model | None) -> dict[str, Picture]:
+        asked = fit.question
         self.by_n.show(*p_against_n(fit), asked.model.n, fit.curve.p_hat)
         self.by_w.show(*p_against_w(fit), fit.nearest_model.w, fit.curve.p_hat)
         if surface := fit.surface_at_hand:
@@ -33,11 +43,6 @@ class EstimateCharts:
             ridge = f"The interval above assumes w. There is none without: {why_no_unknown_w(fit)}."
         at_w = "" if asked.w_known else f" At w = {fit.check.comparison.reference.w:g}."
         return {
-            "curve": Picture(
-                self.curve.figure,
-                "Log-likelihood" if asked.w_known else "Profile log-likelihood, at the best w for each p",
-                "The interval holds every p whose curve is above the threshold.",
-            ),
             "sampling": Picture(
                 self.sampling.figure, "Sampling distributions", self.sampling.show(fit) + at_w
             ),

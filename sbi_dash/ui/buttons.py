@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 import param
-from panel.custom import JSComponent
 
+from sbi_dash.ui.lean import Component
 from sbi_dash.ui.theme import asset
 
 
-class Buttons(JSComponent):
+class Buttons(Component):
     """Calls `on_click` with the label of the button that was pressed."""
 
     label = param.String(doc="Names the group for screen readers.")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 import param
-from panel.custom import JSComponent
 
+from sbi_dash.ui.lean import Component
 from sbi_dash.ui.theme import asset
 
 
-class Choice(JSComponent):
+class Choice(Component):
     """Edits an object's Selector or Boolean parameter, with that parameter's label and help."""
 
     label = param.String()

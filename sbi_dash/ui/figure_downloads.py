@@ -8,11 +8,11 @@ import param
 from bokeh.document import Document
 from bokeh.models import Plot
 from bokeh.models.dom import HTML
-from panel.custom import JSComponent
 
 from sbi_dash.plots.numbers import as_csv, numbers_of
 from sbi_dash.plots.style import DARK, FONT, LIGHT
 from sbi_dash.ui.jobs import Job
+from sbi_dash.ui.lean import Component
 from sbi_dash.ui.theme import asset
 
 _BUTTON = "figure download"
@@ -29,7 +29,7 @@ def add_download_button(figure: Any) -> None:
             plot.elements.append(HTML(html=asset("figure-button.html"), name=_BUTTON))
 
 
-class FigureDownloads(JSComponent):
+class FigureDownloads(Component):
     """The one menu of a page, which opens at whichever figure's button was pressed."""
 
     on_paper = param.Dict(_ON_PAPER, doc="What becomes of the themes' colours and font.")

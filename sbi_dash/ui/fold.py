@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import panel as pn
 import param
-from panel.custom import JSComponent
 
+from sbi_dash.ui.lean import Component
 from sbi_dash.ui.theme import asset
 
 
-class FoldHead(JSComponent):
+class FoldHead(Component):
     """A button that shows and hides `body`."""
 
     label = param.String()

@@ -6,15 +6,15 @@ from typing import Any
 
 import panel as pn
 import param
-from panel.custom import JSComponent
 
 from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.lean import Component, Row
 from sbi_dash.ui.link import Link
 from sbi_dash.ui.parts import Notice
 from sbi_dash.ui.theme import asset
 
 
-class CopyLink(JSComponent):
+class CopyLink(Component):
     """Keeps the address bar in step, and copies it."""
 
     query = param.String()
@@ -28,7 +28,7 @@ class CopyLink(JSComponent):
 
 def link_problems(link: Link) -> pn.Row:
     """What could not be taken from the link, until it is dismissed. Empty for a good link."""
-    row = pn.Row(visible=False, sizing_mode="stretch_width", margin=(0, 0, 12, 0), styles={"gap": "8px"})
+    row = Row(visible=False, sizing_mode="stretch_width", margin=(0, 0, 12, 0), styles={"gap": "8px"})
     dismissed: set[str] = set()
 
     def dismiss(_: str) -> None:

@@ -7,27 +7,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from html import escape
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import panel as pn
+from bokeh import models
 
+from sbi_dash.report.blocks import Callout, Tile, TileRow, Tone, element
 from sbi_dash.ui.figure_downloads import add_download_button
-
-Tone = Literal["info", "success", "warning", "error"]
+from sbi_dash.ui.lean import Column, Html, Row
 
 # Not `visible`: in Panel 1.9, showing an HTML pane that is not yet drawn breaks off the page's update.
 # Both are spelt out, because Bokeh never takes an old style away.
 _SHOWN, _HIDDEN = {"display": "block"}, {"display": "none"}
 
 
-def element(kind: str, text: str, tag: str = "div") -> str:
-    """HTML for some plain text. `kind` is a class in components.css."""
-    return f'<{tag} class="{kind}">{escape(text)}</{tag}>' if text else ""
-
-
 def html_pane(html: str = "", **params: Any) -> pn.pane.HTML:
     defaults = {"sizing_mode": "stretch_width", "margin": 0, "disable_math": True}
-    return pn.pane.HTML(html, **defaults | params)
+    return Html(html, **defaults | params)
 
 
 def heading(text: str) -> pn.pane.HTML:
@@ -36,7 +32,7 @@ def heading(text: str) -> pn.pane.HTML:
 
 
 def stack(*items: Any, gap: int = 12, **params: Any) -> pn.Column:
-    return pn.Column(*items, sizing_mode="stretch_width", margin=0, styles={"gap": f"{gap}px"}, **params)
+    return Column(*items, sizing_mode="stretch_width", margin=0, styles={"gap": f"{gap}px"}, **params)
 
 
 def side_by_side(*cards: Card, min_width: int = 300) -> pn.Row:
@@ -48,15 +44,17 @@ def side_by_side(*cards: Card, min_width: int = 300) -> pn.Row:
             "align-self": "stretch",
             "height": "auto",
         }
-    return pn.Row(*cards, styles={"gap": "12px", "flex-wrap": "wrap"}, sizing_mode="stretch_width", margin=0)
+    return Row(*cards, styles={"gap": "12px", "flex-wrap": "wrap"}, sizing_mode="stretch_width", margin=0)
 
 
 def figure_pane(figure: Any) -> pn.pane.Bokeh:
-    """Its figure, and any that replaces it, can be downloaded. See plots/numbers.py for the CSV."""
+    """A figure that can be downloaded. See plots/numbers.py for the CSV.
+
+    Within a `Pane` it is laid out alone. Otherwise each new tick label would lay out the whole page.
+    """
     add_download_button(figure)
-    pane = pn.pane.Bokeh(figure, sizing_mode="stretch_width", margin=0)
-    pane.param.watch(lambda event: add_download_button(event.new), "object")
-    return pane
+    alone = models.Pane(elements=[figure], styles={"width": "100%"})
+    return pn.pane.Bokeh(models.Column(children=[alone], sizing_mode="stretch_width"), margin=0)
 
 
 class Caption:
@@ -87,8 +85,8 @@ class Card:
             pane = self.caption.__panel__()
             pane.styles = pane.styles | {"flex": "1 1 150px"}
         wrapping = {"gap": "4px 8px", "flex-wrap": "wrap"}
-        self._head = pn.Row(*head, sizing_mode="stretch_width", styles=wrapping) if tools else head[0]
-        self.layout = pn.Column(
+        self._head = Row(*head, sizing_mode="stretch_width", styles=wrapping) if tools else head[0]
+        self.layout = Column(
             self._head, *content, css_classes=["surface"], sizing_mode="stretch_width", margin=0
         )
 
@@ -108,9 +106,7 @@ class Notice:
 
     def show(self, text: str, tone: Tone = "info", *, title: str = "") -> None:
         """An empty text hides it."""
-        role = "alert" if tone == "error" else "status"
-        body = f"{element('lead', title, 'strong')} {escape(text)}"
-        html = f'<div class="notice tone-{tone}" role="{role}">{body}</div>' if text else ""
+        html = Callout(text, tone, title).html() if text else ""
         self._pane.param.update(object=html, styles=_SHOWN if text else _HIDDEN)
 
     def __panel__(self) -> pn.pane.HTML:
@@ -132,12 +128,6 @@ class Waiting:
         return self._pane
 
 
-class Tile(NamedTuple):
-    label: str
-    value: str
-    detail: str = ""
-
-
 class Tiles:
     """A row of headline numbers."""
 
@@ -146,9 +136,7 @@ class Tiles:
         self.show(*tiles)
 
     def show(self, *tiles: Tile) -> None:
-        cells = ("".join(map(element, Tile._fields, tile)) for tile in tiles)
-        row = "".join(f'<div class="tile">{cell}</div>' for cell in cells)
-        self._pane.object = f'<div class="tiles">{row}</div>'
+        self._pane.object = TileRow(tiles).html()
 
     def __panel__(self) -> pn.pane.HTML:
         return self._pane

@@ -7,15 +7,15 @@ import re
 from typing import Any
 
 import param
-from panel.custom import JSComponent
 
 from sbi_dash.errors import InputError
+from sbi_dash.ui.lean import Component
 from sbi_dash.ui.theme import asset
 
 _LARGEST = 2**53  # Beyond this a float skips whole numbers.
 
 
-class Slider(JSComponent):
+class Slider(Component):
     """Edits an object's bounded numeric parameter, such as `visitor.param.steps`, and follows it.
 
     The label, help and bounds are the parameter's. The handle covers `span`, and a typed value may go

@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 
 import param
-from panel.custom import JSComponent
 
 from sbi_dash.plots.style import DARK, FONT, LIGHT, Palette
+from sbi_dash.ui.lean import Component
 
 
 @cache
@@ -33,7 +33,7 @@ def page_css() -> str:
     return "\n".join([light, dark, asset("page.css")])
 
 
-class ThemeSwitch(JSComponent):
+class ThemeSwitch(Component):
     """Changes the theme in place. The browser remembers the choice and tells the server."""
 
     dark = param.Boolean(False)

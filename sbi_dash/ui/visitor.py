@@ -18,7 +18,7 @@ from sbi_dash.ui.link import Link
 from sbi_dash.ui.link_format import NETWORK
 
 SETTINGS = ["model", "steps", "seed"]
-_PREVIEW_SECONDS = 0.08
+_PREVIEW_SECONDS = 0.04
 
 
 class Visitor(param.Parameterized):
@@ -110,7 +110,7 @@ class Visitor(param.Parameterized):
         steps = round_down(affordable_steps(self.model, _PREVIEW_SECONDS))
         if not self.simulation.running:
             self.preview = None
-        elif 100 <= steps <= self.steps / 4:
+        elif 100 <= steps <= self.steps / 6:
             work = partial(_run, self.model, steps, self.seed)
             self._previewing.start(work, lambda run: self.param.update(preview=run))
 

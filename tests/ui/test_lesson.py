@@ -209,7 +209,10 @@ def test_every_step_paints_at_the_ends_of_its_settings(loop, open_step):
 )
 def test_the_figures_download_as_their_numbers(open_step, number, heading):
     _, step = open_step(step=str(number))
-    tables = [as_csv(numbers_of(pane.object)) for pane in step.__panel__().select(pn.pane.Bokeh)]
+    tables = [
+        as_csv(numbers_of(pane.object.children[0].elements[0]))
+        for pane in step.__panel__().select(pn.pane.Bokeh)
+    ]
     assert any(heading in table.splitlines()[0] for table in tables)
     assert all(len(table.splitlines()) > 1 for table in tables)
 

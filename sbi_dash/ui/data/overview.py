@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from sbi_dash.plots.screen import hertz, time_span
 from sbi_dash.progress import Progress
+from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.gaps import common_gaps
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.spikes.summary import UNDEFINED, UnitRow, all_notes, unit_table
 from sbi_dash.spikes.wording import counted, duration
 from sbi_dash.ui.data.short_names import ShortNamedSource
-from sbi_dash.ui.parts import Tile
 
 
 @dataclass(frozen=True, eq=False)

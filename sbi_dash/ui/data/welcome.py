@@ -8,13 +8,14 @@ from functools import partial
 import panel as pn
 
 from sbi_dash.model.examples import EXAMPLES
+from sbi_dash.report.blocks import element
 from sbi_dash.spikes.limits import LIMITS
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.loading.drop_zone import DropZone
 from sbi_dash.ui.loading.examples import open_example
 from sbi_dash.ui.loading.loader import loader_of
 from sbi_dash.ui.loading.upload import file_size
-from sbi_dash.ui.parts import Card, element, heading, html_pane, side_by_side, stack
+from sbi_dash.ui.parts import Card, heading, html_pane, side_by_side, stack
 from sbi_dash.ui.visitor import Visitor
 
 _FORMATS = {

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-import panel as pn
-
 from sbi_dash.inference.fit import Fit
 from sbi_dash.model.run import Run
 from sbi_dash.report import summary
-from sbi_dash.report.blocks import Bullets, TileRow
+from sbi_dash.report.blocks import Bullets, Picture, TileRow
 from sbi_dash.report.estimate_charts import ASSUMPTIONS_CAPTION, EstimateCharts
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.lean import Row
 from sbi_dash.ui.parts import Card, figure_pane, html_pane, side_by_side, stack
 
 
@@ -33,7 +32,7 @@ class Estimate:
         }
         assumptions = Card(
             "How p̂ moves with the assumptions",
-            pn.Row(
+            Row(
                 *(figure_pane(chart.figure) for chart in (charts.by_n, charts.by_w)),
                 sizing_mode="stretch_width",
             ),
@@ -48,11 +47,17 @@ class Estimate:
         )
 
     def show(self, fit: Fit, source: Run | Recording, units: int) -> None:
+        """The numbers and the curve."""
         truth = source.model if isinstance(source, Run) else None
         self._tiles.object = TileRow(summary.tiles(fit, truth.p if truth else None, units)).html()
-        pictures = self._charts.show(fit, truth)
-        for name, card in self._cards.items():
-            card.caption.show(pictures[name].caption, title=pictures[name].title)
+        self._describe(self._charts.show_curve(fit, truth))
+
+    def show_details(self, fit: Fit, source: Run | Recording) -> None:
+        self._describe(self._charts.show_details(fit, source.model if isinstance(source, Run) else None))
         self._surface_pane.visible = bool(fit.surface_at_hand)
         self._estimate_w.visible = fit.question.lacks_weight_tables
         self._tests.object, self._remarks.object = summary.tests(fit).html(), Bullets(fit.remarks).html()
+
+    def _describe(self, pictures: dict[str, Picture]) -> None:
+        for name in pictures.keys() & self._cards.keys():
+            self._cards[name].caption.show(pictures[name].caption, title=pictures[name].title)

@@ -13,12 +13,13 @@ from sbi_dash.inference.lookalike import lookalike
 from sbi_dash.plots.contrast import RegularityChart
 from sbi_dash.plots.lesson.evidence import EvidenceChart
 from sbi_dash.plots.lesson.frame import HEIGHT, enlarge
+from sbi_dash.report.blocks import Tone
 from sbi_dash.spikes.statistics import TrainStatistics
 from sbi_dash.ui.learn.controls import choice
 from sbi_dash.ui.learn.faults import FAULTS, NEURONS
 from sbi_dash.ui.learn.networks import TRUE_P, shared
 from sbi_dash.ui.learn.step import Step, Words
-from sbi_dash.ui.parts import Card, Notice, Tone, figure_pane, side_by_side
+from sbi_dash.ui.parts import Card, Notice, figure_pane, side_by_side
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.visitor import Visitor
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import panel as pn
 
+from sbi_dash.report.blocks import element
 from sbi_dash.ui.buttons import Buttons
-from sbi_dash.ui.parts import element, html_pane, stack
+from sbi_dash.ui.parts import html_pane, stack
 
 
 def actions(label: str, options: dict[str, tuple[str, Callable[[], Any]]]) -> Buttons:

@@ -14,11 +14,12 @@ from scipy import special
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.methods import METHODS
 from sbi_dash.plots.lesson.coverage import CoverageChart
+from sbi_dash.report.blocks import Tile
 from sbi_dash.ui.learn.controls import actions, choice
 from sbi_dash.ui.learn.networks import BATCH, PAPER_METHOD, TRUE_P, batch_curves, shared
 from sbi_dash.ui.learn.step import Step, Words
 from sbi_dash.ui.model_controls import level_parameter
-from sbi_dash.ui.parts import Card, Tile, figure_pane
+from sbi_dash.ui.parts import Card, figure_pane
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.visitor import Visitor
 

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.run import simulate
 from sbi_dash.plots.lesson.trains import TrainChart
+from sbi_dash.report.blocks import Tile
 from sbi_dash.ui.learn.networks import shared
 from sbi_dash.ui.learn.step import Step, Words
-from sbi_dash.ui.parts import Card, Tile, figure_pane, side_by_side
+from sbi_dash.ui.parts import Card, figure_pane, side_by_side
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.visitor import Visitor
 

@@ -13,10 +13,11 @@ from sbi_dash.inference.fit import Fit
 from sbi_dash.inference.infer import infer
 from sbi_dash.plots.lesson.densities import Density, FamilyChart, observed_values
 from sbi_dash.plots.lesson.guesses import GuessChart
+from sbi_dash.report.blocks import Tile
 from sbi_dash.ui.learn.controls import actions
 from sbi_dash.ui.learn.networks import GRID_ENDS, PAPER_METHOD, STEPS, measured, shared
 from sbi_dash.ui.learn.step import Step, Words
-from sbi_dash.ui.parts import Card, Tile, figure_pane, side_by_side
+from sbi_dash.ui.parts import Card, figure_pane, side_by_side
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.visitor import Visitor
 

@@ -13,11 +13,12 @@ from sbi_dash.inference.reconstruction import Reconstruction, perfect_error, rec
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.run import simulate
 from sbi_dash.plots.lesson.race import ErrorChart, PairChart
+from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.wording import counted
 from sbi_dash.ui.learn.controls import actions, choice
 from sbi_dash.ui.learn.networks import TRUE_P, batch_curves, shared
 from sbi_dash.ui.learn.step import Step, Words
-from sbi_dash.ui.parts import Card, Tile, figure_pane, side_by_side
+from sbi_dash.ui.parts import Card, figure_pane, side_by_side
 from sbi_dash.ui.visitor import Visitor
 
 _RECORDED = (5, 10, 20)

@@ -13,11 +13,12 @@ from sbi_dash.inference.infer import infer
 from sbi_dash.inference.likelihood import Likelihood
 from sbi_dash.model.parameters import Model
 from sbi_dash.plots.lesson.densities import Density, FamilyChart, HistogramChart, observed_values
+from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.wording import counted
 from sbi_dash.ui.learn.controls import actions, choice
 from sbi_dash.ui.learn.networks import GRID_ENDS, TRUE_P, network, shared
 from sbi_dash.ui.learn.step import Step, Words
-from sbi_dash.ui.parts import Card, Tile, figure_pane, side_by_side
+from sbi_dash.ui.parts import Card, figure_pane, side_by_side
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.visitor import Visitor
 

@@ -12,11 +12,12 @@ from sbi_dash.inference.features import Floats
 from sbi_dash.inference.infer import infer
 from sbi_dash.plots.lesson.densities import observed_values
 from sbi_dash.plots.lesson.sharpening import FunnelChart, SumChart
+from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.wording import counted
 from sbi_dash.ui.learn.controls import actions
 from sbi_dash.ui.learn.networks import PAPER_METHOD, TRUE_P, network, shared
 from sbi_dash.ui.learn.step import Step, Words
-from sbi_dash.ui.parts import Card, Tile, figure_pane, side_by_side
+from sbi_dash.ui.parts import Card, figure_pane, side_by_side
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.visitor import Visitor
 

@@ -8,8 +8,9 @@ from typing import Any, ClassVar, NamedTuple
 import panel as pn
 from latex2mathml.converter import convert
 
+from sbi_dash.report.blocks import element
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.parts import Tiles, element, html_pane, stack
+from sbi_dash.ui.parts import Tiles, html_pane, stack
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.visitor import Visitor
 

@@ -9,9 +9,9 @@ import numpy as np
 from sbi_dash.inference import wording
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.planning import Plan
+from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.spikes.wording import counted, duration
-from sbi_dash.ui.parts import Tile
 
 _LENGTHS = np.array([600, 1000, 2000, 5000, 10**4, 2 * 10**4, 5 * 10**4, 10**5, 10**6, 10**7])
 

@@ -31,16 +31,13 @@ class PlanTab(Tab):
         super().__init__(visitor, needs_run=False)
         job = visitor.job("Planning")
         self._gate, self._answer, self._tiles = TableGate(job), Notice(large=True), Tiles()
-        self._by_s, self._by_length = figure_pane(None), figure_pane(None)
         by_s = "The width falls as 1/√s, down to a floor: the graph's own density varies round p."
         by_length = "Time soon stops helping, because neurons differ more than they fluctuate."
+        self._by_s, self._by_length = Card("More neurons", caption=by_s), Card("More time", caption=by_length)
         self._results = stack(
             self._answer,
             self._tiles,
-            side_by_side(
-                Card("More neurons", self._by_s, caption=by_s),
-                Card("More time", self._by_length, caption=by_length),
-            ),
+            side_by_side(self._by_s, self._by_length),
             visible=False,
         )
         self._waiting = Waiting()
@@ -77,6 +74,6 @@ class PlanTab(Tab):
     def _paint(self, forecast: Forecast) -> None:
         self._answer.show(forecast.sentence, "success" if forecast.needed else "warning")
         self._tiles.show(*forecast.tiles)
-        self._by_s.object = width_figure("Observed neurons s", *forecast.by_s, forecast.wanted)
-        self._by_length.object = width_figure("Duration (s)", *forecast.by_length, forecast.wanted)
+        self._by_s.show(figure_pane(width_figure("Observed neurons s", *forecast.by_s, forecast.wanted)))
+        self._by_length.show(figure_pane(width_figure("Duration (s)", *forecast.by_length, forecast.wanted)))
         self._results.visible = True

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sbi_dash.model.run import Run
 from sbi_dash.plots.screen import hertz, time_span
+from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.binning import STEP_SECONDS
-from sbi_dash.ui.parts import Tile
 
 LABELS = ("Network", "Inputs per neuron", "Mean rate", "Duration", "Activity")
 

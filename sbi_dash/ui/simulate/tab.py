@@ -2,31 +2,30 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 import panel as pn
 import param
-from bokeh.events import Tap
-from bokeh.models import TapTool
 
 from sbi_dash.errors import InputError
 from sbi_dash.model.cost import step_seconds
 from sbi_dash.model.parameters import MAX_NEURONS
 from sbi_dash.model.run import Run
-from sbi_dash.plots.degrees import DegreeChart
-from sbi_dash.plots.graph import MAX_NODES, MatrixChart, NodeChart
-from sbi_dash.plots.intervals import IntervalChart, Intervals, intervals_of
+from sbi_dash.plots.intervals import intervals_of
 from sbi_dash.plots.run_source import RunSource, replayable_steps
-from sbi_dash.plots.screen import Window, time_span
+from sbi_dash.plots.screen import Window
 from sbi_dash.plots.traces import TraceChart, Traces, trace
-from sbi_dash.progress import Progress
+from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.limits import round_down
 from sbi_dash.ui.link_format import read_numbers
-from sbi_dash.ui.parts import Card, Notice, Tile, Tiles, figure_pane, side_by_side, stack
+from sbi_dash.ui.parts import Card, Notice, Tiles, figure_pane, stack
 from sbi_dash.ui.raster_view import RasterView
+from sbi_dash.ui.show_code import ShowCode
 from sbi_dash.ui.simulate import summary
+from sbi_dash.ui.simulate.details import Details
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.visitor import Visitor
 
@@ -42,6 +41,7 @@ class SimulateTab(Tab):
         super().__init__(visitor)
         self._run: Run | None = None
         self._opening: Window | None = None
+        self._details_are_stale = True
         self._tiles = Tiles(*(Tile(label, "…", "waiting for the first run") for label in summary.LABELS))
         self._alarm, self._error = Notice(), Notice()
         self._trace_job, self._interval_job = visitor.job("Tracing"), visitor.job("Counting intervals")
@@ -55,21 +55,12 @@ class SimulateTab(Tab):
         self._trace_card = Card(
             "Membrane potentials",
             figure_pane(self._traces.figure),
-            tools=[Buttons("Neuron", _STEPS, self._step)],
+            tools=[Buttons("Neuron", _STEPS, self._step), ShowCode(visitor, self._code)],
             lines=1,
         )
 
-        self._nodes, self._matrix = NodeChart(), MatrixChart()
-        self._graph_panes = {chart: figure_pane(chart.figure) for chart in (self._nodes, self._matrix)}
-        self._graph_card = Card("Graph", self._graph_panes[self._matrix], lines=2)
-        self._intervals, self._degrees = IntervalChart(), DegreeChart()
-        self._interval_card = Card("Intervals", figure_pane(self._intervals.figure), lines=2)
-        self._degree_card = Card("Rate against in-degree", figure_pane(self._degrees.figure), lines=2)
+        self._layout = stack(self._tiles, self._alarm, self._error, self._raster, self._trace_card)
 
-        for chart in self._graph_panes:
-            chart.figure.on_event(Tap, self._graph_tapped)
-        self._degrees.figure.add_tools(TapTool(renderers=[self._degrees.dots], mode="replace"))
-        self._degrees.points.selected.on_change("indices", self._dot_tapped)
         self._raster.param.watch(self._show_neuron, "row")
         self._raster.param.watch(self._show_traces, "window")
         self._raster.param.watch(self._remember, ["row", "window"])
@@ -78,8 +69,18 @@ class SimulateTab(Tab):
         self.follow(self._show_run, visitor, "run", "preview")
 
     def __panel__(self) -> pn.Column:
-        details = side_by_side(self._graph_card, self._interval_card, self._degree_card)
-        return stack(self._tiles, self._alarm, self._error, self._raster, self._trace_card, details)
+        return self._layout
+
+    @cached_property
+    def _details(self) -> Details:
+        details = Details(self._choose)
+        self._layout.append(details.layout)
+        return details
+
+    def _code(self) -> str:
+        from sbi_dash.report.snippets import simulation_code  # Late, as it brings all of the inference along.
+
+        return simulation_code(self.visitor.run or self.visitor)
 
     def _show_run(self) -> None:
         run, raster = self.visitor.preview or self.visitor.run, self._raster
@@ -122,29 +123,10 @@ class SimulateTab(Tab):
             raise InputError(f"The neurons are numbered from 0 to {self.visitor.model.n - 1:,}.")
 
     def _show_neuron(self, *_: Any) -> None:
-        run, neuron = self._run, self._raster.row
-        if run is None or neuron is None:
-            return
+        """The figures further down wait for the traces, so that what is in view changes first."""
+        self._interval_job.drop()
+        self._details_are_stale = True
         self._show_traces()
-        chart = self._nodes if run.model.n <= MAX_NODES else self._matrix
-        self._graph_card.caption.show(chart.show(run.graph, neuron))
-        self._graph_card.show(self._graph_panes[chart])
-        self._degree_card.caption.show(self._degrees.show(run, neuron))
-        # As much of the run as is quick to replay, or for a large network enough to be worth a short wait.
-        wanted = max(replayable_steps(run, 0.2), min(replayable_steps(run, 2), 2000))
-        steps = min(run.steps, round_down(wanted))
-
-        def count(_: Progress) -> Intervals:
-            return intervals_of(run.record([neuron], 0, steps), str(neuron))
-
-        def paint(intervals: Intervals) -> None:
-            self._intervals.show(intervals)
-            part = f" From the first {time_span(steps * STEP_SECONDS)}." if steps < run.steps else ""
-            self._interval_card.caption.show(
-                intervals.describe() + part, title=f"Intervals of neuron {neuron}"
-            )
-
-        self._interval_job.start(count, paint, seconds=steps * step_seconds(run.model))
 
     def _show_traces(self, *_: Any) -> None:
         run, neuron, window = self._run, self._raster.row, self._raster.window
@@ -154,8 +136,20 @@ class SimulateTab(Tab):
         def paint(traces: Traces) -> None:
             self._traces.show(traces)
             self._trace_card.caption.show(f"{traces.describe()} Click the raster to follow another.")
+            if self._details_are_stale:
+                self._show_details(run, neuron)
 
         self._trace_job.start(lambda progress: trace(run, neuron, window, progress), paint)
+
+    def _show_details(self, run: Run, neuron: int) -> None:
+        # As much of the run as is quick to replay, or for a large network enough to be worth a short wait.
+        wanted = max(replayable_steps(run, 0.2), min(replayable_steps(run, 2), 2000))
+        steps, self._details_are_stale = min(run.steps, round_down(wanted)), False
+        self._interval_job.start(
+            lambda _: intervals_of(run.record([neuron], 0, steps), str(neuron)),
+            lambda intervals: self._details.show(run, neuron, steps, intervals),
+            seconds=steps * step_seconds(run.model),
+        )
 
     def _choose(self, neuron: int | None) -> None:
         """Follow a neuron, and bring its row into view."""
@@ -169,16 +163,6 @@ class SimulateTab(Tab):
 
     def _step(self, label: str) -> None:
         self._choose((self._raster.row or 0) + (1 if label == "Next" else -1))
-
-    def _graph_tapped(self, event: Tap) -> None:
-        if self._run is not None and event.x is not None and event.y is not None:
-            chart = self._nodes if event.model is self._nodes.figure else self._matrix
-            self._choose(chart.neuron_at(event.x, event.y))
-
-    def _dot_tapped(self, attr: str, old: list[int], new: list[int]) -> None:
-        if new:
-            self._choose(int(new[0]))
-            self._degrees.points.selected.indices = []
 
 
 def _first_neuron(run: Run) -> int:

@@ -15,6 +15,7 @@ from sbi_dash.studies.run import Results
 from sbi_dash.studies.settings import BOUNDS, Settings
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.downloads import Downloads, File
+from sbi_dash.ui.lean import Row
 from sbi_dash.ui.parts import Caption, Card, Notice, heading, stack
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.studies.rerun import Rerun
@@ -67,7 +68,7 @@ class StudiesTab(Tab):
         for job in (self._loading, downloads.job):
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
         run = Buttons("Run", _RUN, self._propose, css_classes=["first-primary"], align="center")
-        actions = pn.Row(run, self._sources, downloads, margin=0, styles={"gap": "12px", "flex-wrap": "wrap"})
+        actions = Row(run, self._sources, downloads, margin=0, styles={"gap": "12px", "flex-wrap": "wrap"})
         self._head = Card("", actions, self._rerun.layout)
         self._head.layout.styles = {"gap": "8px", "padding-bottom": "12px"}
         self._content = stack(gap=0)
