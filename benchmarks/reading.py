@@ -1,17 +1,13 @@
 """Time and memory of reading and summarising a CSV, beside `pandas.read_csv` on the same file.
 
-    python benchmarks/reading.py           # 1 million rows, and four kinds of file with 10 million
-    python benchmarks/reading.py --large   # 50 million spikes of 5,000 units
-
 Each measurement runs in a fresh process, after imports and a warm-up on a small file. Memory is read
 from /proc, so this needs Linux. Other work on the machine disturbs CPU time less than elapsed time.
 """
 
-import argparse
 import re
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -22,8 +18,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
+from benchmarks.row import Row
 from sbi_dash import read_spikes
-from sbi_dash.spikes.export import write_spikes
 from sbi_dash.spikes.gaps import common_gaps
 from sbi_dash.spikes.summary import all_notes, unit_table
 
@@ -38,12 +34,13 @@ class Kind(NamedTuple):
     names: str = "numbers"
 
 
-USUAL = [
+KINDS = [
     Kind(10**6),
     Kind(10**7),
     Kind(10**7, header=False, names="text"),
     Kind(10**7, order="unit", names="text"),
     Kind(10**7, header=False, order="unit"),
+    Kind(5 * 10**7, 5000),
 ]
 
 
@@ -90,30 +87,19 @@ def compare(repeats: int, small: Path, path: Path) -> list[list[float]]:
     return np.min(rounds, axis=0).tolist()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure reading and writing spike files.")
-    parser.add_argument("--large", action="store_true", help="50 million spikes of 5,000 units")
-    parser.add_argument("--repeats", type=int, default=3)
-    args = parser.parse_args()
-    print("    spikes  units header order   names   MB", end="  ")
-    print("CPU (s)  CPU / pandas  elapsed / pandas  memory / spike arrays")
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for kind in [Kind(5 * 10**7, 5000)] if args.large else USUAL:
-            small = write_csv(folder / "small.csv", kind._replace(spikes=10_000, units=10))
-            path = write_csv(folder / "spikes.csv", kind)
-            (pandas_seconds, pandas_cpu, _), (seconds, cpu, memory) = compare(args.repeats, small, path)
-            print(
-                f"{kind.spikes:>10,} {kind.units:>6,} {kind.header!s:>6} {kind.order:>5} {kind.names:>7} "
-                f"{path.stat().st_size / 1e6:>4.0f} {cpu:>8.2f} {cpu / pandas_cpu:>13.2f} "
-                f"{seconds / pandas_seconds:>17.2f} {memory / (BYTES_PER_SPIKE * kind.spikes):>22.2f}",
-                flush=True,
+def rows(options: object) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        for kind in KINDS:
+            small = write_csv(Path(folder, "small.csv"), kind._replace(spikes=10_000, units=10))
+            path = write_csv(Path(folder, "spikes.csv"), kind)
+            (pandas_seconds, pandas_cpu, _), (seconds, cpu, memory) = compare(
+                3 if kind.spikes <= 10**7 else 1, small, path
             )
-        recording = read_spikes(write_csv(folder / "spikes.csv", Kind(5 * 10**6)))
-        start = time.process_time()
-        write_spikes(recording, folder / "export.csv")
-        print(f"Writing 5 million spikes: {time.process_time() - start:.2f} s")
-
-
-if __name__ == "__main__":
-    main()
+            size = f"{kind.spikes // 10**6} million spikes of {kind.units:,} units"
+            form = f"by {kind.order}, {'with' if kind.header else 'no'} header, names as {kind.names}"
+            yield Row(f"Read and summarise {size}, {form}; against pandas", seconds, pandas_seconds, "s", 1.5)
+            if kind == Kind(10**7):
+                yield Row("The same in processor time", cpu, pandas_cpu, "s")
+            if kind.header and kind.order == "time":
+                arrays = BYTES_PER_SPIKE * kind.spikes
+                yield Row("Its peak memory; against the spike arrays", memory / 1e6, arrays / 1e6, "MB", 4)

@@ -1,7 +1,7 @@
 // The browser's half of ui/choice.py.
 export function render({ model }) {
   const root = document.createElement("div");
-  const listed = model.options.length > 0;
+  const { listed } = model;
   root.className = "field";
   root.innerHTML = `
     <label for="input"></label>
@@ -16,11 +16,15 @@ export function render({ model }) {
     help.hidden = !help.hidden;
     ask.ariaExpanded = String(!help.hidden);
   };
-  input.append(...model.options.map((option) => new Option(option)));
   const state = listed ? "selectedIndex" : "checked";
   const follow = () => (input[state] = model.index);
   input.onchange = () => model.send_msg(Number(input[state]));
+  function list() {
+    if (listed) input.replaceChildren(...model.options.map((option) => new Option(option)));
+    follow();
+  }
   model.on("index", follow);
-  follow();
+  model.on("options", list);
+  list();
   return root;
 }

@@ -22,11 +22,11 @@ export function render({ model }) {
       <svg viewBox="0 0 24 24" aria-hidden="true"><path d="M12 15V4M7.5 8.5 12 4l4.5 4.5M4 14v4a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-4"/></svg>
       <strong>Drop spike times here</strong>
       <span class="caption">Files, a sorter's folder or a zip, up to ${model.limit}</span>
-      <div class="group"><button class="button">Choose files</button><button class="button">Choose a folder</button></div>
+      <div class="group"><button class="button" title="One or several files of spike times, or a zip">Choose files</button><button class="button" title="A sorter’s output folder, or one with a file for each unit">Choose a folder</button></div>
       <input type="file" multiple hidden><input type="file" webkitdirectory hidden>
     </div>
-    <div class="target working"><span role="status"></span><div class="job"><progress></progress><button class="button">Cancel</button></div></div>
-    <div class="notice tone-error" role="alert"><span></span> <button class="link">Dismiss</button></div>`;
+    <div class="target working"><span role="status"></span><div class="job"><progress></progress><button class="button" title="Keep the data loaded before">Cancel</button></div></div>
+    <div class="notice tone-error" role="alert"><span></span> <button class="link" title="Hide this message">Dismiss</button></div>`;
   const [target, working, error] = root.children;
   const [text, bar, cancel] = working.querySelectorAll("span, progress, button");
   const [message, dismiss] = error.children;

@@ -6,9 +6,9 @@ export function render({ model }) {
     const label = root.appendChild(document.createElement("label"));
     label.textContent = text;
     const box = label.appendChild(document.createElement("input"));
-    return Object.assign(box, { type: "number", step: "any", required: model.required });
+    return Object.assign(box, { type: "number", step: "any", required: model.required, title: model.help });
   });
-  Object.assign(root.appendChild(document.createElement("button")), { className: "button", textContent: model.action });
+  Object.assign(root.appendChild(document.createElement("button")), { className: "button", textContent: model.action, title: model.help });
   root.onsubmit = (event) => {
     event.preventDefault();
     model.send_msg(boxes.map((box) => (box.value === "" ? null : box.valueAsNumber)));

@@ -3,12 +3,12 @@ export function render({ model }) {
   const root = document.createElement("div");
   root.className = "question";
   root.innerHTML = `
-    <div class="spread"><h2 class="title" role="status"></h2><button class="link">Cancel</button></div>
+    <div class="spread"><h2 class="title" role="status"></h2><button class="link" title="Keep the data loaded before">Cancel</button></div>
     <p class="caption"></p>
     <div class="choices"></div>
     <form class="entry">
-      <label>Another rate (Hz)<input type="number" min="0.001" step="any" required></label>
-      <button class="button">Use this rate</button>
+      <label>Another rate (Hz)<input type="number" min="0.001" step="any" title="Samples per second of the recording system" required></label>
+      <button class="button" title="Read the times as samples at this rate">Use this rate</button>
     </form>`;
   const [head, problem, choices, other] = root.children;
   head.lastChild.onclick = () => model.send_msg("cancel");

@@ -6,7 +6,7 @@ export function render({ model }) {
   const root = document.createElement("div");
   root.className = "units";
   root.style.setProperty("--row", `${ROW_HEIGHT}px`);
-  root.innerHTML = `<div><table aria-label="Units"><thead><tr><th><input type="checkbox" aria-label="Select all units"></th></tr></thead><tbody></tbody></table></div>`;
+  root.innerHTML = `<div><table aria-label="Units"><thead><tr><th><input type="checkbox" aria-label="Select all units" title="Use every unit, or none"></th></tr></thead><tbody></tbody></table></div>`;
   const [track, table, head, all, body] = root.querySelectorAll("div, table, thead tr, input, tbody");
   let [order, ticks, sortedBy, direction, lastTicked] = [[], [], null, 1, null];
 
@@ -31,9 +31,9 @@ export function render({ model }) {
 
   const rows = Array.from({ length: ROWS_DRAWN }, () => {
     const row = body.insertRow();
-    row.innerHTML = `<td><input type="checkbox"></td>`;
+    row.innerHTML = `<td><input type="checkbox" title="Use this unit. With Shift, a run of units"></td>`;
     for (const heading of headings) row.insertCell().className = heading.className;
-    row.cells[1].innerHTML = "<button></button>"; // For the keyboard; the whole row takes a click.
+    row.cells[1].innerHTML = `<button aria-description="Show its intervals and correlograms"></button>`; // For the keyboard; the whole row takes a click.
     const box = row.querySelector("input");
     row.onclick = (event) => {
       if (!row.cells[0].contains(event.target)) return model.send_msg(["show", order[row.place]]);

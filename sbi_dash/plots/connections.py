@@ -10,6 +10,7 @@ from bokeh.models import ColumnDataSource, CustomJSTickFormatter, FixedTicker, H
 from numpy.typing import NDArray
 
 from sbi_dash.inference.reconstruction import Reconstruction
+from sbi_dash.plots.numbers import Columns, decoration, give_numbers
 from sbi_dash.plots.style import BLUE, GREY, ORANGE, new_figure, no_data, set_range
 from sbi_dash.spikes.wording import shortened
 
@@ -28,9 +29,11 @@ class ConnectionChart:
         plot.axis.formatter, plot.axis.ticker = self._labels, self._ticks
         plot.grid.ticker = self._ticks
         plot.xaxis.major_label_orientation = math.pi / 3
-        plot.rect("x", "x", 1, 1, source=self._diagonal, color=GREY, alpha=0.15, line_color=None)
+        decoration(plot.rect("x", "x", 1, 1, source=self._diagonal, color=GREY, alpha=0.15, line_color=None))
         look = {"color": "colour", "fill_alpha": "alpha", "line_width": 1.5}
         marks = plot.rect("x", "y", 0.78, 0.78, source=self._marks, **look)
+        self._numbers: Columns = {}
+        give_numbers(marks, lambda: self._numbers)
         tips = [("From", "@source"), ("To", "@target"), ("z", "@z{0.0}")]
         plot.add_tools(HoverTool(renderers=[marks], tooltips=tips))
 
@@ -51,6 +54,13 @@ class ConnectionChart:
             "target": [shortened(found.names[unit]) for unit in targets],
             "colour": colours[marked].tolist(),
             "alpha": np.where(found.connected[marked], 1, 0.1),
+        }
+        names = np.array(found.names, dtype=object)
+        self._numbers = {
+            "Series": np.where(found.connected[marked], "Detected", "Missed"),
+            "From unit": names[sources],
+            "To unit": names[targets],
+            "z": found.scores[marked],
         }
         self._label(found.names)
 

@@ -42,8 +42,7 @@ def test_every_control_has_a_label_and_every_tab_fits_a_tablet(open_dashboard, s
         expect(page.get_by_role("button", name="Download figure").first).to_be_visible()
         found |= {(title, *fault) for fault in faults(page)}
         assert_fits(page)
-    # Of the Data tab only labels and focus are asked, since its unit table and forms have no help.
-    assert sorted(fault for fault in found if fault[:2] != ("Data", "help")) == []
+    assert sorted(found) == []
     page.set_viewport_size(PROJECTOR)
     assert_fits(page)
 

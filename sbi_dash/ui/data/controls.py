@@ -23,6 +23,9 @@ _REVISIONS = {
     "Decimal mark…": "decimal",
     "Variable or sheet…": "variable",
 }
+_KEEP = "Use only this stretch of time. An empty box means the recording’s own end"
+_EXCLUDE = "Leave this stretch of time out"
+_BIN_WIDTH = "The time that one step of the model stands for"
 _VIEW = {
     "Keep the view": "Use only the time that the raster shows",
     "Exclude the view": "Leave that time out",
@@ -34,14 +37,19 @@ class RecordingControls:
 
     def __init__(self, editor: Editor, view: Callable[[], Window | None]) -> None:
         self._editor, self._view = editor, view
-        self._range = NumberForm(["From (s)", "To (s)"], "Keep", editor.keep, required=False)
-        self._bin_width = NumberForm(["Bin width (ms)"], "Set", editor.set_bin_width)
+        self._range = NumberForm(["From (s)", "To (s)"], "Keep", editor.keep, required=False, help=_KEEP)
+        self._bin_width = NumberForm(["Bin width (ms)"], "Set", editor.set_bin_width, help=_BIN_WIDTH)
         self._revisions, self._excluded, self._problem = stack(), stack(), Notice()
         self._layout = stack(
             self._revisions,
             heading("Time"),
             self._range,
-            NumberForm(["Exclude from (s)", "Until (s)"], "Exclude", lambda *ends: editor.exclude(ends)),
+            NumberForm(
+                ["Exclude from (s)", "Until (s)"],
+                "Exclude",
+                lambda *ends: editor.exclude(ends),
+                help=_EXCLUDE,
+            ),
             _grid("The raster's view", _VIEW, self._use_view),
             self._excluded,
             self._bin_width,

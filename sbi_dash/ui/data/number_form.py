@@ -17,6 +17,7 @@ class NumberForm(LateComponent):
 
     labels = param.List()
     action = param.String(doc="The button's text.")
+    help = param.String()
     required = param.Boolean(True)
     content = param.Dict({}, doc="The boxes' `values`, and `hints` to show in empty ones.")
 

@@ -43,7 +43,12 @@ class RecordingView:
         self.raster.chart.figure.styles = {"height": "clamp(170px, 100vh - 580px, 400px)"}
         self._table, self._details = UnitTable(editor.select, self._show_unit), UnitDetails(visitor)
         onward = Buttons("Next", _NEXT, self._go_on, css_classes=["primary"], align="center")
-        exclude = Buttons("Gaps", {"Exclude gaps": ""}, self._exclude_gaps, align="center")
+        exclude = Buttons(
+            "Gaps",
+            {"Exclude gaps": "Leave out the times when all units are silent"},
+            self._exclude_gaps,
+            align="center",
+        )
         reset = Buttons("Selection", {"Reset selection": "Select the units as they were read"}, self._reset)
         self._gap_row = _row(self._gaps, exclude, visible=False)
         notes = Card("How it was read", self._notes)

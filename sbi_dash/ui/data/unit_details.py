@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import panel as pn
+import param
 
 from sbi_dash.plots.correlogram import Correlogram, CorrelogramChart, correlogram_of
 from sbi_dash.plots.log_intervals import LogIntervalChart, LogIntervals, log_intervals_of
@@ -12,6 +13,7 @@ from sbi_dash.plots.style import BLUE, ORANGE
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.spikes.wording import shortened
 from sbi_dash.ui.buttons import Buttons
+from sbi_dash.ui.choice import Choice
 from sbi_dash.ui.data.short_names import short_names
 from sbi_dash.ui.parts import Card, Notice, figure_pane, side_by_side, stack
 from sbi_dash.ui.visitor import Visitor
@@ -19,8 +21,13 @@ from sbi_dash.ui.visitor import Visitor
 _WINDOWS = {"±50 ms": 0.05, "±1 s": 1.0}
 
 
-class UnitDetails:
+class UnitDetails(param.Parameterized):
+    target: Any = param.Selector(
+        label="Second unit", doc="The unit whose spikes are counted round the first's."
+    )
+
     def __init__(self, visitor: Visitor) -> None:
+        super().__init__()
         self._recording: Recording | None = None
         self._name = ""
         self._short: dict[str, str] = {}
@@ -28,10 +35,8 @@ class UnitDetails:
         self._job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
         helps = dict.fromkeys(_WINDOWS, "The range of lags in both correlograms")
         self._window = Buttons("Lags", helps, self._set_window, active=next(iter(_WINDOWS)))
-        self._target = pn.widgets.Select(
-            label="Second unit", width=104, margin=0, css_classes=["quiet-label"]
-        )
-        self._target.param.watch(self._draw, "value")
+        target = Choice(self.param.target, width=104, sizing_mode=None, css_classes=["quiet-label"])
+        self.param.watch(self._draw, "target")
 
         self._intervals = LogIntervalChart()
         self._auto, self._cross = CorrelogramChart("auto", ORANGE), CorrelogramChart("cross", BLUE)
@@ -39,9 +44,7 @@ class UnitDetails:
         self._auto_card = Card(
             "Autocorrelogram", figure_pane(self._auto.figure), lines=3, tools=[self._window]
         )
-        self._cross_card = Card(
-            "Cross-correlogram", figure_pane(self._cross.figure), lines=3, tools=[self._target]
-        )
+        self._cross_card = Card("Cross-correlogram", figure_pane(self._cross.figure), lines=3, tools=[target])
         self._layout = stack(
             self._error, side_by_side(self._interval_card, self._auto_card, self._cross_card)
         )
@@ -49,11 +52,12 @@ class UnitDetails:
     def show(self, recording: Recording, name: str) -> None:
         self._short = short_names(recording)
         names = list(self._short)
-        target = self._target.value if names == self._target.values else None
+        target = self.target if names == list(self.param.target.objects) else None
         if target is None or (target == name != self._name):
             target = next((other for other in (*recording.names, *names) if other != name), name)
         self._recording = None  # Hold the drawing back until both units are set.
-        self._target.param.update(options={short: name for name, short in self._short.items()}, value=target)
+        self.param.target.objects = {short: name for name, short in self._short.items()}
+        self.target = target
         self._recording, self._name = recording, name
         self._draw()
 
@@ -62,7 +66,7 @@ class UnitDetails:
         self._draw()
 
     def _draw(self, *_: Any) -> None:
-        recording, name, target = self._recording, self._name, self._target.value
+        recording, name, target = self._recording, self._name, self.target
         if recording is None:
             return
         window = _WINDOWS[self._window.active]

@@ -35,7 +35,9 @@ _PROMISES = {
 
 def welcome(visitor: Visitor) -> pn.Column:
     def card(name: str) -> Card:
-        button = Buttons(name, {f"Open “{name}”": ""}, partial(choose, name), margin=(4, 0))
+        button = Buttons(
+            name, {f"Open “{name}”": "Load this simulated recording"}, partial(choose, name), margin=(4, 0)
+        )
         return Card(name, button, caption=EXAMPLES[name].description, lines=2)
 
     def choose(name: str, _: str) -> None:
