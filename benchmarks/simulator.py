@@ -5,6 +5,7 @@ import math
 import os
 import subprocess
 import sys
+import time
 from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 import sbi_dash as sd
-from benchmarks.row import Row, in_turns, seconds
+from benchmarks.row import Row, in_turns
 
 ROUNDS = 3
 BRIAN_MODEL = Path(__file__).with_name("brian2_model.py")
@@ -31,7 +32,9 @@ class Case(NamedTuple):
         return sd.simulate(self.model, steps=steps, seed=1, record=self.model.n * self.record_all)
 
     def microseconds(self) -> float:
-        return seconds(lambda: self.simulate(self.steps)) / self.steps * 1e6
+        start = time.process_time()  # Brian2's own timer counts processor time too.
+        self.simulate(self.steps)
+        return (time.process_time() - start) / self.steps * 1e6
 
 
 GRID = [0.005, 0.01, 0.02, 0.05, 0.075, 0.1]
@@ -44,7 +47,7 @@ OTHERS = {
     "n = 100, p = 0.1, w = 0.05": Case(sd.Model(n=100, p=0.1, w=0.05), 10**6, 200_000),
     "n = 10,000, p = 0.001": Case(sd.Model(n=10_000, p=0.001), 100_000, 5000),
     "n = 10,000, p = 0.005": Case(sd.Model(n=10_000, p=0.005), 20_000, 3000),
-    "n = 10,000, p = 0.05, w = 0.001": Case(sd.Model(n=10_000, p=0.05, w=0.001), 20_000, 1000),
+    "n = 10,000, p = 0.05, w = 0.001": Case(sd.Model(n=10_000, p=0.05, w=0.001), 10_000, 500),
     "baseline 0.002, decay 0.8": Case(sd.Model(baseline=0.002, decay=0.8)),
     "saturating φ": Case(sd.Model(phi="saturating")),
     "sigmoid φ": Case(sd.Model(phi="sigmoid")),

@@ -18,6 +18,7 @@ _SET_BITS = np.array(
 )  # Row x starts with the positions of the ones in x.
 _FIRST = np.arange(LANES, dtype=np.uint16) if HAS_COMPRESS else np.zeros(8, np.uint16)
 _WIDTH = len(_FIRST)
+_LISTS_AT_ONCE = 32  # Few enough to stay in the fastest cache.
 
 
 @inline
@@ -31,6 +32,7 @@ def append(positions: Any, end: int, mask: Any, place: Any) -> tuple[int, Any]:
     """Add a mask's ones to the list `positions[:end]`, and give the new end and the next mask's place.
 
     There is no branch: whole vectors are written, and the next call writes over what was not a one.
+    Callers pass `np.int64(end)`, or Numba would compile this once more for the first value, a plain 0.
     """
     bits = as_integer(mask)
     if HAS_COMPRESS:
@@ -61,14 +63,15 @@ def sum_lists(lists: Any, chosen: Any, count: int, counts: Any) -> None:
     is faster than many short ones.
     """
     starts, targets, joined = lists
-    end = 0
-    for k in range(count):
-        first = item(starts, item(chosen, k))
-        size = item(starts, item(chosen, k) + 1) - first
-        for i in range(0, size, SPARE):
-            store(joined, end + i, load(targets, first + i, SPARE))
-        end += size
     for i in range(0, len(counts), SPARE):
         store(counts, i, load(counts, i, SPARE) & 0)
-    for k in range(end):
-        counts[np.uint64(item(joined, k))] += 1
+    for group in range(0, count, _LISTS_AT_ONCE):
+        end = 0
+        for k in range(group, min(group + _LISTS_AT_ONCE, count)):
+            first = item(starts, item(chosen, k))
+            size = item(starts, item(chosen, k) + 1) - first
+            for i in range(0, size, SPARE):
+                store(joined, end + i, load(targets, first + i, SPARE))
+            end += size
+        for k in range(end):
+            counts[np.uint64(item(joined, k))] += 1

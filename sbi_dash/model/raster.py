@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sbi_dash.cached import cached_property
 from sbi_dash.jit import jit
 from sbi_dash.model import bitrows
 from sbi_dash.model.bitlists import LANES, SPARE, append, first_place
@@ -41,7 +41,7 @@ class Raster:
 
     def spike_offsets(self, neurons: NDArray[np.int64]) -> NDArray[np.uint16]:
         """The steps after `start` in which these neurons fired, neuron after neuron."""
-        offsets = np.empty(self.counts[neurons].sum(dtype=np.int64) + SPARE, np.uint16)
+        offsets = np.empty(self.counts[neurons].sum(dtype=np.int64) + SPARE, np.uint16)  # A chunk is short.
         _list_steps(self.bits, neurons, np.zeros(len(self.bits) + LANES, np.uint8), offsets)
         return offsets[:-SPARE]
 

@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
+from sbi_dash.jit import jit
 from sbi_dash.model.raster import Raster, split
+from sbi_dash.model.simd import item
 from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.spikes.recording import Recording, Unit
 
 MAX_RECORDED_SPIKES = 10**9
+_STEPS_A_SECOND = 1 / STEP_SECONDS  # Dividing by 1000 gives the same floats as reading "0.043".
 
 
 class Trains:
@@ -28,14 +31,27 @@ class Trains:
             raise InputError(f"That is over {MAX_RECORDED_SPIKES:,} spikes. Record fewer neurons or steps.")
 
     def recording(self, start: int, stop: int) -> Recording:
-        per_second = 1 / STEP_SECONDS  # Dividing by 1000 gives the same floats as reading "0.043".
-        # One array for all trains: the system hands out a large one much faster than many small ones.
-        times, ends = np.empty(self.counts.sum()), np.cumsum(self.counts) - self.counts
-        for first_step, counts, offsets in self._chunks:
-            ends += counts
-            places = np.repeat(ends - np.cumsum(counts, dtype=np.int64), counts)
-            places += np.arange(len(offsets))
-            times[places] = offsets + float(first_step)
-        times /= per_second
+        # Not `np.empty`, which asks for huge pages: in a virtual machine they can be slow to come by.
+        times = np.frombuffer(bytearray(8 * int(self.counts.sum())), np.float64)
+        ends = np.cumsum(self.counts) - self.counts
+        for chunk in self._chunks:
+            _extend(times, ends, *chunk)
         units = map(Unit, map(str, self.neurons.tolist()), split(times, self.counts))
-        return Recording(tuple(units), np.array([[start, stop]]) / per_second)
+        return Recording(tuple(units), np.array([[start, stop]]) / _STEPS_A_SECOND)
+
+
+@jit
+def _extend(
+    times: NDArray[np.float64],
+    ends: NDArray[np.int64],
+    start: int,
+    counts: NDArray[np.uint16],
+    offsets: NDArray[np.uint16],
+) -> None:
+    """Add a chunk's spikes to every train, and move the trains' `ends` on."""
+    first = 0
+    for train in range(len(ends)):
+        end, count = item(ends, train), item(counts, train)
+        for k in range(count):
+            times[np.uint64(end + k)] = (start + item(offsets, first + k)) / _STEPS_A_SECOND
+        ends[train], first = end + count, first + count
