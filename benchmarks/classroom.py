@@ -13,7 +13,7 @@ from benchmarks.light_client import Client
 from benchmarks.reading import Kind, write_csv
 from benchmarks.row import Row
 from benchmarks.serving import BARE_PAGE, DASHBOARD, Server, serve
-from benchmarks.students import Student, build_a_table, upload
+from benchmarks.students import TOUR, Student, build_a_table, upload
 
 CLASS, VISITS = 30, 300
 FOR_A_CLASS = [*DASHBOARD, "--warm-up"]
@@ -103,15 +103,8 @@ async def _visit(url: str, number: int) -> None:
     """Each with a seed of their own. One in three goes on to another tab, and on Data uploads a file."""
     client = await Client().open(url, f"T=10000&seed={number}")
     await client.until(lambda: client.updates["potentials"])
-    signs = {
-        "Inference": "Model check",
-        "Data": "What is read",
-        "Plan": "Record ",
-        "Studies": "graphs",
-        "Learn": "Try this",
-    }
     if number % 3 == 0:
-        tab, sign = list(signs.items())[number // 3 % len(signs)]
+        tab, sign = list(TOUR.items())[1 + number // 3 % 5]
         await client.tell("Tabs", tab)
         await client.until(lambda: client.shows(sign))
         if tab == "Data":

@@ -9,8 +9,18 @@ import numpy as np
 
 import sbi_dash as sd
 from benchmarks.light_client import Client
+from sbi_dash.inference.wording import span
 
 PAUSE_SECONDS = (5, 10)
+TOUR = {
+    "Simulate": "gamma shape",
+    "Inference": "Model check",
+    "Plan": "With 5 neurons",
+    "Studies": "Shipped results",
+    "Learn": "Try this",
+    "Data": "What is read",
+}
+"""Each tab, and words that show once it is ready."""
 _P, _S = "Connection probability p", "Observed neurons s"
 
 
@@ -57,22 +67,28 @@ class Student:
         shown = [p for text in self.client.history for p in re.findall(pattern, text)]
         places = [self._asked.index(p) for p in shown]
         assert places == sorted(places), f"Student {self._number} asked for {self._asked} and saw {shown}"
-        assert shown[-1] == self._asked[-1]
-        run = sd.simulate(sd.Model(p=float(shown[-1])), steps=100_000, seed=1, record=0)
+        run = sd.simulate(sd.Model(p=float(self._asked[-1])), steps=100_000, seed=1, record=0)
         if self._infers:
             drawn = np.sort(np.random.default_rng(0).permutation(run.model.n)[: self._s])
-            assert self.client.shows(f"p = {sd.infer(run.sample()[drawn]).p:.3g}")
+            fit = sd.infer(run.sample()[drawn])
+            assert self.client.shows(span(fit.interval)) if fit.interval else self._rejected()
         else:
             assert self.client.shows(f"{run.counts.sum():,} spikes")
 
     def _sees_the_latest(self) -> bool:
         p = self._asked[-1]
         if self._infers:
-            return self.client.shows(f"{p}&lt;") and self.client.shows(f"{self._s} of 1,000 units")
+            return self._rejected() or (
+                self.client.shows(f"&gt;{p}&lt;") and self.client.shows(f"{self._s} of 1,000 units")
+            )
         return self.client.shows(f"p = {p} · w") and self.client.shows("100,000 steps")
 
+    def _rejected(self) -> bool:
+        """As one true model in a hundred is, and then no p is shown."""
+        return self.client.updates["curve"] > 0 and not self.client.shows("The model fits:")
+
     def _next_p(self) -> str:
-        while (p := f"0.0{self._rng.integers(20, 70)}{self._number:02}1") in self._asked:
+        while (p := f"0.0{self._rng.integers(20, 70)}{self._number:02}".rstrip("0")) in self._asked:
             pass
         self._asked.append(p)
         return p

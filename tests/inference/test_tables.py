@@ -1,6 +1,8 @@
+import errno
 import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -128,6 +130,20 @@ def test_works_without_a_writable_cache_folder(builds, monkeypatch, tmp_path, ca
     assert store.get_table(spec).spec == store.get_table(spec).spec == spec
     assert builds == [spec]
     assert "SBI_DASH_CACHE" in caplog.text
+
+
+@pytest.mark.parametrize("cause", ["No space left", "SBI_DASH_MAX_CACHE_BYTES"])
+def test_a_full_cache_keeps_its_tables_and_new_ones_stay_in_memory(builds, monkeypatch, caplog, cause):
+    store.get_table(SMALL)
+    if cause.startswith("SBI"):
+        monkeypatch.setenv(cause, "1000")
+    else:
+        monkeypatch.setattr(np, "savez_compressed", Mock(side_effect=OSError(errno.ENOSPC, cause)))
+    spec = replace(SMALL, seed=len(cause))
+    assert store.get_table(spec) is store.get_table(spec)
+    assert builds == [SMALL, spec]
+    assert [path.stem for path in store.cache_folder().parent.rglob("*.npz")] == [SMALL.key]
+    assert cause in caplog.text
 
 
 def test_a_newer_format_is_named(tmp_path):

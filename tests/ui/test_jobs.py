@@ -1,11 +1,15 @@
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.model.parameters import Model
+from sbi_dash.ui.job_bar import JobBar
 from sbi_dash.ui.jobs import Job
+from sbi_dash.ui.lanes import lane_for
 from sbi_dash.ui.limits import CAP_VARIABLE, check_cost
 from sbi_dash.ui.visitor import Visitor
 
@@ -60,18 +64,62 @@ def test_errors_become_text(loop, error, shown):
     assert "private" not in job.error
 
 
-def test_light_work_passes_heavy_work_and_leaving_cancels_it_all(loop):
-    visitor, works, results = Visitor(loop.put), [Endless() for _ in range(300)], []
-    for work in works:
-        visitor.job("Heavy").start(work, pytest.fail, seconds=30)
-    try:
-        assert works[0].started.wait(60)
-        visitor.job("Light").start(lambda _: 1, results.append)
-        loop.run_until(lambda: results)
-        assert not works[-1].started.is_set()
-    finally:
+@pytest.fixture
+def crowd(loop):
+    """Makes visitors, who all leave at the end. Each has a `schedule` of their own."""
+    visitors = []
+
+    def arrive():
+        visitors.append(Visitor(lambda action: loop.put(action)))
+        return visitors[-1]
+
+    yield arrive
+    for visitor in visitors:
         visitor.close()
-    assert works[0].stopped.wait(60)
+
+
+def occupy(visitor, seconds):
+    job, work = visitor.job("Working"), Endless()
+    job.start(work, pytest.fail, seconds=seconds)
+    return job, work
+
+
+@pytest.mark.parametrize("seconds", [0, 5, 500])
+def test_one_visitor_cannot_fill_a_lane_and_leaving_cancels_it_all(crowd, loop, seconds):
+    greedy, results, share = crowd(), [], lane_for(seconds).share
+    works = [occupy(greedy, seconds)[1] for _ in range(50)]
+    assert all(work.started.wait(60) for work in works[:share])
+    crowd().job("Other").start(lambda _: 1, results.append, seconds=seconds)
+    loop.run_until(lambda: results)
+    assert not any(work.started.is_set() for work in works[share:])
+    greedy.close()
+    assert all(work.stopped.wait(60) for work in works[:share])
+
+
+def test_light_work_passes_full_lanes_and_slow_work_is_told_that_it_waits(crowd, loop):
+    busy = [occupy(crowd(), seconds) for seconds in (5, 500) for _ in range(lane_for(seconds).places)]
+    assert all(work.started.wait(60) for _, work in busy)
+    (waiting, work), results = occupy(crowd(), 5), []
+    crowd().job("Light").start(lambda _: 1, results.append)
+    loop.run_until(lambda: results)
+    assert "waiting for the server" in JobBar(waiting).status["text"]
+    assert not work.started.is_set()
+    busy[0][0].cancel()
+    loop.run_until(lambda: not waiting.queued)
+    assert work.started.wait(60)
+    assert JobBar(waiting).status["text"] == "Working"
+
+
+def test_one_objects_slow_property_does_not_hold_up_anothers():
+    both_inside = threading.Barrier(2, timeout=60)
+
+    class Slow:
+        @cached_property
+        def value(self):
+            return both_inside.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda _: Slow().value, range(2))) == [0, 1]
 
 
 def test_nothing_is_simulated_until_a_tab_wants_it(loop):
@@ -95,3 +143,11 @@ def test_the_operator_can_raise_the_cap(monkeypatch):
     monkeypatch.setenv(CAP_VARIABLE, "long")
     with pytest.raises(InputError, match=CAP_VARIABLE):
         check_cost(Model(), 10)
+
+
+def test_the_operator_can_lower_n_for_links_too(monkeypatch, loop):
+    monkeypatch.setenv("SBI_DASH_MAX_NEURONS", "2000")
+    assert Visitor(loop.put, {"n": "2000"}).model.n == 2000
+    visitor = Visitor(loop.put, {"n": "2001"})
+    assert visitor.model.n == Model.n
+    assert "SBI_DASH_MAX_NEURONS" in visitor.link.problems[0]

@@ -1,18 +1,23 @@
 """Uploads and edits without a browser: the test answers the server's requests as the page would."""
 
+import errno
 import io
 import tempfile
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from sbi_dash.spikes.limits import LIMITS
 from sbi_dash.ui.data.edits import Editor
+from sbi_dash.ui.downloads import Downloads, File
 from sbi_dash.ui.loading import upload
 from sbi_dash.ui.loading.loader import loader_of
 from sbi_dash.ui.visitor import Visitor
 
 CSV = b"unit,time_s\na,0.1\na,0.2\nb,0.3\nb,0.9\n"
+FULL = OSError(errno.ENOSPC, "No space left on device")
 
 
 def npy(values):
@@ -110,6 +115,25 @@ def test_a_failed_file_leaves_the_earlier_data(drop, loader, visitor):
     drop({"empty.csv": b""})
     assert loader.status["text"].startswith("empty.csv: No spike times")
     assert (visitor.recording, visitor.loaded) == before
+
+
+@pytest.mark.parametrize(("owner", "name"), [(tempfile, "mkdtemp"), (Path, "open")])
+def test_a_full_disk_refuses_an_upload_and_keeps_the_data(drop, loader, visitor, tmp_path, owner, name):
+    drop({"first.csv": CSV})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(owner, name, Mock(side_effect=FULL))
+        drop({"second.csv": CSV})
+    assert "No space left" in loader.status["text"]
+    assert (visitor.recording_title, stored(tmp_path)) == ("first.csv", ["first.csv"])
+    drop({"second.csv": CSV})
+    assert visitor.recording_title == "second.csv"
+
+
+def test_a_full_disk_stops_a_download_with_a_message(visitor, loop):
+    downloads = Downloads(visitor, {"Save": ""}, lambda _: File("a", ".csv", Mock(side_effect=FULL)))
+    downloads._handle_msg("Save")
+    loop.run_until(lambda: not downloads.busy)
+    assert "disk is full" in downloads.job.error
 
 
 def test_a_sorters_raw_data_are_not_sent(drop, visitor, tmp_path):
