@@ -14,6 +14,7 @@ from sbi_dash.cli.common import add_model_options, model_settings, progress_bar
 from sbi_dash.cli.reading import add_reading_options, read_recording
 from sbi_dash.errors import InputError
 from sbi_dash.inference.methods import DEFAULT, METHODS
+from sbi_dash.spikes.wording import about
 
 if TYPE_CHECKING:
     from sbi_dash.inference.fit import Fit
@@ -41,7 +42,7 @@ def _run(args: argparse.Namespace) -> None:
     recording = read_recording(args)
     question = Question.ask(recording, method=args.method, level=args.level, **model_settings(args))
     if seconds := question.seconds_to_build():
-        print(f"This model needs its own table: about {max(seconds, 1):,.0f} s, once.", file=sys.stderr)
+        print(f"This model needs its own table: {about(seconds)}, once.", file=sys.stderr)
     with progress_bar("Building") as progress:
         fit = answer(question, progress)
     notes = all_notes(recording)

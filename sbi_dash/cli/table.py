@@ -17,6 +17,7 @@ from sbi_dash.cli.common import (
     progress_bar,
     whole_number,
 )
+from sbi_dash.spikes.wording import about
 
 
 def add_table(commands: Any) -> None:
@@ -61,7 +62,7 @@ def _build(args: argparse.Namespace) -> None:
         cache_folder().mkdir(parents=True, exist_ok=True)
     path = args.out or cache_folder() / f"{spec.key}.npz"
     check_destination(path)
-    print(f"Building {spec}: about {max(build_seconds(spec), 1):,.0f} s.", file=sys.stderr)
+    print(f"Building {spec}: {about(build_seconds(spec))}.", file=sys.stderr)
     with progress_bar("Building") as progress:
         build_table(spec, progress, workers).save(path)
     print(path)

@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 
 from sbi_dash.inference import wording
 from sbi_dash.inference.findings import BLIND_SPOTS
-from sbi_dash.inference.methods import DEFAULT
+from sbi_dash.inference.methods import DEFAULT, PAPER_UNITS
 
 if TYPE_CHECKING:
     from sbi_dash.inference.fit import Fit
-
-_PAPER_UNITS = 20
 
 
 def headline(fit: Fit) -> str:
@@ -42,7 +40,7 @@ def remarks(fit: Fit) -> list[str]:
             "can lower p by a third. The rates alone are safe from that, and "
             + (f"give {wording.span(rough.interval)}." if rough.bounded else "do not bound p.")
         )
-    if asked.method != DEFAULT and len(asked.data.names) > _PAPER_UNITS:
+    if asked.method != DEFAULT and len(asked.data.names) > PAPER_UNITS:
         lines.append("With this many units the paper's interval is too narrow: they share one graph.")
     return [*lines, BLIND_SPOTS]
 

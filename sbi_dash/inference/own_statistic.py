@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -34,6 +35,11 @@ DENSITIES = ("gaussian", "histogram")
 _LENGTH_TOLERANCE = 0.01
 _MOST_NEURON_STEPS = 4 * 10**9  # A worker holds one network's spikes, at a bit each.
 _NEURONS_AT_ONCE = 64
+_NEURONS_FOR_EACH_UNIT = 50  # With fewer, the table's own noise would show in the interval.
+_FLAWS = {
+    "coarse": "has one value, or none, for most neurons. Use a statistic that varies smoothly",
+    "wild": "has outliers that swamp its spread. Take its logarithm, or bound it",
+}
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,11 @@ class StatisticTable:
                 f"This table is for {spec.steps:,} steps, but the recording has {recording.steps:,}. "
                 f"Tabulate with steps={recording.steps}, or cut the recording with `between`."
             )
+        if (units := len(recording.names)) * _NEURONS_FOR_EACH_UNIT > spec.graphs * spec.n:
+            raise InputError(
+                f"This table is too noisy for {units:,} units. Select fewer, or tabulate with "
+                f"graphs={-(-units * _NEURONS_FOR_EACH_UNIT // spec.n)}."
+            )
         distributions = sampling_distributions(self.table, name, spec.steps)
         likelihood = PaperLikelihood(name, density, self.statistic.of_recording(recording), distributions)
         question = replace(fit.question, method=f"{name}-{density}")
@@ -134,7 +145,9 @@ def tabulate(
         Networks for each p.
     """
     spec = TableSpec("paper", settings_of(model or Model()), graphs, steps, seed)
-    statistic = Statistic(name or getattr(function, "__name__", "own"), function)
+    statistic = Statistic(name or getattr(function, "__name__", "own").strip("<>"), function)
+    if not re.fullmatch(r"\w[\w .-]{0,59}", statistic.name):
+        raise InputError("A statistic's `name` is up to 60 letters, digits, spaces, dots and hyphens.")
     if statistic.name in STATISTICS:
         raise InputError(f"The name {statistic.name} is taken by the paper's statistic. Give another `name`.")
     if spec.n * steps > _MOST_NEURON_STEPS:
@@ -144,11 +157,15 @@ def tabulate(
     job = f"{spec.key} {statistic.name} {hashlib.sha256(np.array(ends)).hexdigest()}"
     build_node = partial(_build_node, spec, statistic)
     figures = over_grid(job, build_node, PAPER_GRID, progress, Workers(workers, scheduler, processes=True))
-    if (too_coarse := figures.pop("too_coarse")).any():
+    for flaw, text in _FLAWS.items():
+        if (found := figures.pop(flaw)).any():
+            raise InputError(f"At p = {PAPER_GRID[found][0]:g}, {statistic.name} {text}.")
+    mean, variance = (
+        np.ma.masked_invalid(figures[f"{statistic.name}_{own}"]) for own in ("mean", "variance")
+    )
+    if not mean.ptp() > np.ma.median(variance) ** 0.5:
         raise InputError(
-            f"At p = {PAPER_GRID[too_coarse][0]:g}, {statistic.name} has one value, or none, "
-            "for most neurons. "
-            "It has no density then, and its intervals would be wrong. Use a statistic that varies smoothly."
+            f"{statistic.name} changes less over all p than between neurons, so it cannot tell p."
         )
     at_any_length = {key: np.repeat(value[:, None], len(spec.lengths), 1) for key, value in figures.items()}
     return StatisticTable(statistic, Table(spec, PAPER_GRID, at_any_length))
@@ -164,7 +181,11 @@ def _build_node(spec: TableSpec, statistic: Statistic, node: tuple[int, float], 
     commonest = np.unique(values, return_counts=True)[1].max() / np.size(values)
     # In a dead or locked network any statistic is constant.
     lively = min(rates) * spec.steps > 20 and max(rates) < HIGHEST_RATE
-    return statistic_figures(statistic.name, values) | {"too_coarse": lively and commonest > 0.5}
+    known = np.array(values)[np.isfinite(values)]
+    # The quartiles of a Gaussian are 1.35 standard deviations apart.
+    wild = len(known) and np.ptp(np.quantile(known, [0.25, 0.75])) < known.std() / 2
+    flaws = {"coarse": lively and commonest > 0.5, "wild": bool(lively and wild)}
+    return statistic_figures(statistic.name, values) | flaws
 
 
 def _simulate(

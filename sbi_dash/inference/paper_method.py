@@ -10,7 +10,7 @@ from scipy.ndimage import uniform_filter1d
 
 from sbi_dash.inference.curve import Curve
 from sbi_dash.inference.features import Floats
-from sbi_dash.inference.tables.paper_figures import BIN_EDGES, values_of
+from sbi_dash.inference.tables.paper_figures import BIN_EDGES, STATISTICS, values_of
 from sbi_dash.inference.tables.table import Table
 from sbi_dash.spikes.statistics import TrainStatistics
 
@@ -113,5 +113,5 @@ class PaperLikelihood:
         table = self.distributions
         node = np.abs(table.p - p).argmin()
         x = table.mean[node] + table.deviation[node] * np.linspace(-4.5, 4.5, 360)
-        x = x[x >= 0]
+        x = x[x >= 0] if self.statistic in STATISTICS else x
         return float(table.p[node]), x, np.exp(table.log_density(x, self.estimator)[:, node])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,13 +32,21 @@ class Example(NamedTuple):
     def recording(self) -> Recording:
         model = Model(n=1000, p=TRUE_P, w=0.01)
         clean = simulate(model, steps=_STEPS, seed=_SEED, record=_UNITS).recording
-        random = np.random.default_rng(_SEED)
-        trains = (self.spoil(bins_of(unit.times, STEP_SECONDS), random) for unit in clean.units)
-        units = (
-            Unit.from_times(name, steps / (1 / STEP_SECONDS))
-            for name, steps in zip(clean.names, trains, strict=True)
-        )
-        return replace(clean, units=tuple(units))
+        return spoilt(clean, self.spoil, _SEED)
+
+
+def spoilt(clean: Recording, spoil: Callable[[Steps, np.random.Generator], Steps], seed: int) -> Recording:
+    random = np.random.default_rng(seed)
+    trains = (spoil(bins_of(unit.times, STEP_SECONDS), random) for unit in clean.units)
+    units = (
+        Unit.from_times(name, steps / (1 / STEP_SECONDS))
+        for name, steps in zip(clean.names, trains, strict=True)
+    )
+    return replace(clean, units=tuple(units))
+
+
+def thinned(spikes: NDArray[Any], random: np.random.Generator, missed_share: float) -> NDArray[Any]:
+    return spikes[random.random(len(spikes)) >= missed_share]
 
 
 def _bursts(steps: Steps, random: np.random.Generator) -> Steps:
@@ -61,6 +69,6 @@ EXAMPLES = {
     "Missed spikes": Example(
         "missed-spikes.csv",
         f"The network that fits, after a sorter has missed {_MISSED_SHARE:.0%} of its spikes.",
-        lambda steps, random: steps[random.random(len(steps)) >= _MISSED_SHARE],
+        lambda steps, random: thinned(steps, random, _MISSED_SHARE),
     ),
 }

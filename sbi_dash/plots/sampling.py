@@ -11,6 +11,8 @@ from sbi_dash.plots.numbers import Columns, give_numbers
 from sbi_dash.plots.style import BLUE, FONT, GREY, ORANGE, new_figure, no_data, set_range
 from sbi_dash.spikes.wording import counted
 
+_LABELS = {"rate": "Rate (Hz)", "shape": "Gamma shape of the intervals"}
+
 
 class SamplingChart:
     def __init__(self, height: int = 270) -> None:
@@ -63,7 +65,11 @@ class SamplingChart:
         everything = np.concatenate([*xs, values])
         set_range(self.figure.x_range, everything.min(), everything.max())
         set_range(self.figure.y_range, 0, 1.22 * top)
-        self.figure.xaxis.axis_label = "Rate (Hz)" if is_rate else "Gamma shape of the intervals"
+        self.figure.xaxis.axis_label = _LABELS.get(likelihood.statistic, likelihood.statistic)
         self.figure.yaxis.axis_label = "Density (per Hz)" if is_rate else "Density"
-        missing = f" {counted(int((~known).sum()), 'unit')} had no shape." if not known.all() else ""
+        missing = (
+            f" {counted(int((~known).sum()), 'unit')} had no {likelihood.statistic}."
+            if not known.all()
+            else ""
+        )
         return f"What the table expects of one unit, and the observed units (orange).{missing}"

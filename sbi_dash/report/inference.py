@@ -22,6 +22,7 @@ from sbi_dash.report.page import Section, html_page
 from sbi_dash.report.snippets import inference_code
 from sbi_dash.report.spike_pictures import raster_picture
 from sbi_dash.spikes.recording import Recording
+from sbi_dash.spikes.statistics import Sample
 from sbi_dash.spikes.wording import counted
 
 
@@ -32,9 +33,15 @@ def write_report(fit: Fit, path: str | os.PathLike[str], *, run: Run | None = No
     """
     data = fit.question.data
     source = data if isinstance(data, Recording) else run
-    if source is None or (isinstance(source, Run) and source.steps != data.statistics.steps):
+    if source is None or (isinstance(source, Run) and not _is_drawn_from(data, source)):
         raise InputError("This fit is of a run's sample. Give that run too: write_report(..., run=run).")
     Path(path).write_bytes(inference_report(Analysis(fit, source), code=False))
+
+
+def _is_drawn_from(sample: Recording | Sample, run: Run) -> bool:
+    counts = dict(zip(map(str, range(run.model.n)), run.counts.sum(axis=0).tolist(), strict=True))
+    own = sample.statistics
+    return own.steps == run.steps and own.counts.tolist() == [counts.get(name) for name in sample.names]
 
 
 def inference_report(

@@ -7,6 +7,7 @@ from sbi_dash.inference import wording
 from sbi_dash.inference.fit import Fit
 from sbi_dash.inference.methods import DEFAULT, METHODS
 from sbi_dash.inference.question import Question
+from sbi_dash.inference.tables.paper_figures import STATISTICS
 from sbi_dash.report.blocks import Facts
 from sbi_dash.spikes.wording import counted, duration
 
@@ -27,7 +28,7 @@ def settings(asked: Question) -> Facts:
             "Model": ", ".join(f"{name} = {value}" for name, value in dynamics.items()),
             "Bins": f"{steps:,} of {1000 * asked.data.bin_width:g} ms, of which the first "
             f"{steps - asked.steps:,} count as start-up",
-            "Method": METHODS[asked.method],
+            "Method": METHODS.get(asked.method, f"Own statistic: {asked.method}"),
             "Confidence level": f"{100 * asked.level:g}%",
         }
     )
@@ -74,9 +75,10 @@ def _estimator(asked: Question) -> str:
             "graph and has a small correction from the interval shapes"
         )
     else:
-        statistic, density = asked.method.split("-")
+        statistic, density = asked.method.rsplit("-", 1)
+        measured = f"{_WORDS[statistic]} over all bins" if statistic in STATISTICS else statistic
         basis = (
-            f"the product over units of the simulated density of their {_WORDS[statistic]} over all bins, "
+            f"the product over units of the simulated density of their {measured}, "
             f"approximated by a {_WORDS[density]}"
         )
     return f"Then p was estimated by maximising {basis}. The interval is from the likelihood ratio."

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from html import escape
-from importlib.resources import files
 from itertools import groupby
 
 from bokeh.resources import Resources
 
 from sbi_dash import __version__
+from sbi_dash.assets import asset
 from sbi_dash.plots.style import FONT, LIGHT
 from sbi_dash.report.blocks import Block, Bullets, Callout, Grid, Picture, element
 
@@ -37,7 +37,7 @@ class Section:
 
 def html_page(title: str, sections: Sequence[Section], *, subtitle: str = "") -> str:
     words = element("", title, "h1") + element("subtitle", subtitle, "p")
-    header = f"<header>{_asset('logo.svg')}<div>{words}</div></header>"
+    header = f"<header>{asset('logo.svg')}<div>{words}</div></header>"
     content = "\n".join(section.html() for section in sections)
     footer = f"<footer>Made with sbi-dash {__version__}</footer>"
     return _document(title, f"<main>{header}\n{content}\n{footer}</main>")
@@ -59,7 +59,7 @@ def _flow(blocks: Sequence[Block]) -> str:
 def _document(title: str, body: str) -> str:
     colours = "".join(f"--{name}: {colour};" for name, colour in asdict(LIGHT).items())
     bokeh = Resources(mode="inline", components=["bokeh"], log_level="warn").js_raw
-    scripts = [*(bokeh if "<figure" in body else []), _asset("report.js")]
+    scripts = [*(bokeh if "<figure" in body else []), asset("report.js")]
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -69,7 +69,7 @@ def _document(title: str, body: str) -> str:
 <title>{escape(title)}</title>
 <link rel="icon" href="data:,">
 <style>:root {{ --font: {FONT}; {colours} }}
-{"".join(map(_asset, _STYLES))}</style>
+{"".join(map(asset, _STYLES))}</style>
 </head>
 <body>
 {body}
@@ -77,7 +77,3 @@ def _document(title: str, body: str) -> str:
 </body>
 </html>
 """
-
-
-def _asset(name: str) -> str:
-    return (files("sbi_dash") / "data" / name).read_text(encoding="utf-8")

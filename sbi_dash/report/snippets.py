@@ -22,6 +22,17 @@ def simulation_code(run: Any) -> str:
     return "\n".join([_IMPORT, *_simulating(run), rate, ""])
 
 
+def study_code(result: Any) -> str:
+    """`result` is a `StudyResult`. One that was stopped early gives the code of the whole run."""
+    name, settings, model = result.name, result.settings, result.settings.model
+    numbers = {key: getattr(settings, key) for key in ("steps", "s", "seed", "points", "graphs")}
+    lines = [
+        _call("model = sd.Model", n=model.n, w=model.w, **model.variant()),
+        _call("results = sd.run_studies", repr(name), "model=model", **numbers),
+    ]
+    return "\n".join([_IMPORT, *lines, f"print(results[{name!r}])", ""])
+
+
 def inference_code(analysis: Analysis) -> str:
     source, origin = analysis.source, analysis.origin
     if isinstance(source, Run):

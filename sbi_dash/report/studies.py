@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sbi_dash.plots.study import StudyChart
 from sbi_dash.report.blocks import Grid, Picture
+from sbi_dash.report.methods import CITATION
 from sbi_dash.report.page import Section, html_page
 from sbi_dash.studies.result import StudyResult
 from sbi_dash.studies.study import Claim
@@ -37,8 +38,7 @@ def studies_page(results: Sequence[StudyResult]) -> str:
     ]
     overview = Grid(["Claims of the study", "Hold", "Undecided", "Do not hold"], rows)
     sections = [Section("Overview", [overview, READING]), *map(_section, results)]
-    source = "Charitat, Geffray and Pouzat, Simulation Based Inference of a Simple Neural Network Structure"
-    return html_page("The paper’s studies, run again", sections, subtitle=f"{source} (arXiv 2604.18599)")
+    return html_page("The paper’s studies, run again", sections, subtitle=CITATION)
 
 
 def write_studies(results: Mapping[str, StudyResult], folder: str | os.PathLike[str]) -> Path:

@@ -20,11 +20,11 @@ def shortened(text: str, most: int = 60) -> str:
     return shown + ("…" if len(text) > most else "")
 
 
-def duration(seconds: float) -> str:
+def duration(seconds: float, digits: int = 4) -> str:
     name, size = next((span for span in _SPANS if seconds >= 2 * span[1]), ("s", 1))
-    return f"{seconds / size:.4g} {name}"
+    return f"{float(f'{seconds / size:.{digits}g}'):g} {name}"
 
 
 def about(seconds: float) -> str:
     """An expected computing time."""
-    return f"about {duration(float(f'{max(seconds, 1):.2g}'))}"
+    return f"about {duration(max(seconds, 1), 2)}"

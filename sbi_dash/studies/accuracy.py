@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from sbi_dash.inference.features import Floats
+from sbi_dash.inference.methods import PAPER_UNITS
 from sbi_dash.studies.bench import PAPER_BEST, Bench
 from sbi_dash.studies.monte_carlo import estimated, pooled_deviation, pooled_mean
 from sbi_dash.studies.probes import ANSWERS, ERROR, sample_sizes
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import PAPER_UNITS, S_AXIS, Chart, Claim, Study, judge, pick, span
+from sbi_dash.studies.study import S_AXIS, Chart, Claim, Study, judge, pick, span
 
 _CLOSE = 0.1
 _OVER_BEST, _OVER_GAUSSIAN = f"error over {PAPER_BEST}'s", "error over shape-gaussian's"

@@ -55,7 +55,8 @@ class Bench:
 
     @classmethod
     def prepare(cls, settings: Settings, own: StatisticTable | None, progress: Progress) -> Bench:
-        usable, _ = (get_table(spec, progress).p for spec in table_specs(settings))
+        default, paper = (get_table(spec, progress) for spec in table_specs(settings))
+        usable = default.p
         low, high = max(_P_RANGE[0], 1.3 * usable[0]), min(_P_RANGE[1], usable[-1] / 1.1)
         if high < 1.3 * low:
             raise InputError(
@@ -64,7 +65,14 @@ class Bench:
                 "the paper's grid of 0.005 to 0.1. Choose n and w with a product nearer to 10."
             )
         # Five decimals, of which the last is never 0, so that no p lies on the paper's grid.
-        return cls(settings, (np.geomspace(low, high, settings.points) * 1e4 // 1 + 0.5) / 1e4, own)
+        p = (np.geomspace(low, high, settings.points) * 1e4 // 1 + 0.5) / 1e4
+        # The default table describes networks that have started. The paper's starts from v0, as a study does.
+        from_v0 = np.interp(p, paper.p, paper.figures["rate_mean"][:, -1])
+        if (dead := from_v0 < np.interp(p, usable, default.figures["rate"][:, -1]) / 2).any():
+            raise InputError(
+                f"From v0 = {settings.model.v0:g}, networks die out at p = {p[dead][-1]:g}. Raise v0."
+            )
+        return cls(settings, p, own)
 
     @property
     def statistics(self) -> list[str]:

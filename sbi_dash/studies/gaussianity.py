@@ -10,10 +10,21 @@ from scipy import special
 
 from sbi_dash.inference.features import Floats
 from sbi_dash.studies.bench import Bench
-from sbi_dash.studies.monte_carlo import distance_from_uniform, estimated, exact, pooled, standardised
+from sbi_dash.studies.monte_carlo import estimated, estimated_distance, exact, pooled, standardised
 from sbi_dash.studies.probes import VALUES
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import SHARE, Chart, Claim, Study, at_three_p, judge, names, pick, span
+from sbi_dash.studies.study import (
+    SHARE,
+    Chart,
+    Claim,
+    Study,
+    at_three_p,
+    difference,
+    judge,
+    names,
+    pick,
+    span,
+)
 
 _WIDTH = 0.5
 _EDGES = np.arange(-4.25, 4.3, _WIDTH)
@@ -27,12 +38,12 @@ def density(graphs: Floats) -> Floats:
     return counts / np.isfinite(scores).sum(axis=-1, keepdims=True) / _WIDTH
 
 
-def distance(graphs: Floats) -> Floats:
-    return distance_from_uniform(special.ndtr(standardised(pooled(graphs))))
+def shares(graphs: Floats) -> Floats:
+    return special.ndtr(standardised(pooled(graphs)))
 
 
 def tabulate(bench: Bench, values: Floats) -> Iterator[pd.DataFrame]:
-    yield estimated("distance", distance, values, p=bench.p, series=bench.statistics)
+    yield estimated_distance("distance", shares, values, p=bench.p, series=bench.statistics)
     yield estimated("density", density, values, p=bench.p, series=bench.statistics, x=_CENTRES)
     yield exact("Gaussian density", np.diff(special.ndtr(_EDGES)) / _WIDTH, series="Gaussian fit", x=_CENTRES)
 
@@ -51,18 +62,17 @@ def charts(table: pd.DataFrame, settings: Settings) -> Iterator[Chart]:
 def claims(table: pd.DataFrame, settings: Settings) -> Iterator[Claim]:
     for name in names(table, "distance"):
         rows = pick(table, "distance", series=name)
-        if name != "shape":
-            found = f"Its distance from the fit is {span(rows, '.3f')}; we ask for under {_CLOSE} at every p."
-            yield Claim(f"The {name} is about Gaussian.", found, judge(rows, high=_CLOSE))
-            continue
-        for end, row in (("small", rows[:1]), ("large", rows[-1:])):
-            found = (
-                f"Its distance is {span(row, '.3f')} at p = {row.p.iloc[0]:g}, "
-                f"against {rows.value.min():.3f} "
-                "where it is least; we ask for at least twice that."
-            )
-            claim = f"The shape is much further from Gaussian at {end} p."
-            yield Claim(claim, found, judge(row, low=2 * rows.value.min()))
+        found = f"Its distance from the fit is {span(rows, '.3f')}; we ask for under {_CLOSE} at every p."
+        yield Claim(f"The {name} is about Gaussian.", found, judge(rows, high=_CLOSE))
+    rows = pick(table, "distance", series="shape")
+    middle = rows.iloc[[len(rows) // 2]]
+    for end, row in (("small", rows[:1]), ("large", rows[-1:])):
+        yield Claim(
+            f"The shape is further from Gaussian at {end} p than in the middle.",
+            f"Its distance is {span(row, '.3f')} at p = {row.p.iloc[0]:g}, "
+            f"and {span(middle, '.3f')} at p = {middle.p.iloc[0]:g}.",
+            judge(difference(row, middle), low=0),
+        )
 
 
 STUDY = Study(

@@ -12,8 +12,8 @@ from sbi_dash.inference.features import Floats
 from sbi_dash.studies.bench import Bench
 from sbi_dash.studies.monte_carlo import (
     SHARES,
-    distance_from_uniform,
     estimated,
+    estimated_distance,
     exact,
     pooled,
     quantiles,
@@ -74,10 +74,10 @@ def tabulate(bench: Bench, values: Floats, paired: Floats) -> Iterator[pd.DataFr
 
     for size in sorted({2, s}):
 
-        def distance(graphs: Floats, size: int = size) -> Floats:
-            return distance_from_uniform(special.chdtr(size, squared_mahalanobis(graphs, size)))
+        def shares(graphs: Floats, size: int = size) -> Floats:
+            return special.chdtr(size, squared_mahalanobis(graphs, size))
 
-        yield estimated("Mahalanobis distance from χ²", distance, values, **axes, s=size)
+        yield estimated_distance("Mahalanobis distance from χ²", shares, values, **axes, s=size)
 
     def observed(graphs: Floats) -> Floats:
         return quantiles(squared_mahalanobis(graphs, s))

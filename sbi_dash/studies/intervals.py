@@ -12,8 +12,8 @@ from sbi_dash.inference.methods import DEFAULT
 from sbi_dash.studies.bench import PAPER_BEST, Bench
 from sbi_dash.studies.monte_carlo import (
     SHARES,
-    distance_from_uniform,
     estimated,
+    estimated_distance,
     estimated_share,
     pooled,
     pooled_over_p,
@@ -34,9 +34,7 @@ def tabulate(bench: Bench, answers: Floats) -> Iterator[pd.DataFrame]:
         "deviance quantile", lambda g: quantiles(pooled_over_p(g)), deviance, series=series, s=s, x=expected
     )
     shares = special.chdtr(1, deviance)
-    yield estimated(
-        "distance from χ²", lambda g: distance_from_uniform(pooled_over_p(g)), shares, series=series, s=s
-    )
+    yield estimated_distance("distance from χ²", pooled_over_p, shares, series=series, s=s)
     at_95, axes = covered[:, :, LEVELS.index(0.95)], {"series": series, "s": sizes}
     yield estimated_share("coverage at p", pooled, at_95, p=bench.p, **axes, x=0.95)
     yield estimated_share("coverage", pooled_over_p, covered, x=LEVELS, **axes)

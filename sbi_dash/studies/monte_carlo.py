@@ -45,6 +45,18 @@ def at_least_binomial(rows: pd.DataFrame, trials: Any) -> pd.DataFrame:
     return rows.assign(error=np.maximum(rows.error, np.sqrt(share * (1 - share) / (trials + 4))))
 
 
+def estimated_distance(
+    quantity: str, shares: Callable[[Floats], Floats], by_graph: Floats, **axes: Any
+) -> pd.DataFrame:
+    """The same for `distance_from_uniform(shares(by_graph))`.
+
+    Chance alone gives up to 1.36/√count, which the jackknife cannot see. The interval is at least that wide.
+    """
+    rows = estimated(quantity, lambda graphs: distance_from_uniform(shares(graphs)), by_graph, **axes)
+    chance = 0.68 / np.sqrt(np.isfinite(shares(by_graph)).sum(axis=-1))
+    return rows.assign(error=np.maximum(rows.error, chance.ravel()))
+
+
 def exact(quantity: str, values: Any, **axes: Any) -> pd.DataFrame:
     """A row for each value. The `axes` label its dimensions, in order; a scalar labels every row."""
     labels = [np.atleast_1d(axis) for axis in axes.values()]
@@ -54,7 +66,7 @@ def exact(quantity: str, values: Any, **axes: Any) -> pd.DataFrame:
 
 def margins(rows: pd.DataFrame) -> pd.Series:
     """Half the width of each row's 95% interval, or 0 where it is exact."""
-    return (rows.error * special.stdtrit(rows.groups - 1, 0.975)).fillna(0)
+    return (rows.error * special.stdtrit(rows.groups - 1, 0.975)).where(rows.groups.notna(), 0)
 
 
 def pooled(by_graph: Floats) -> Floats:

@@ -80,7 +80,7 @@ def conduct(
 ) -> Results:
     """`draft` is given the results so far, every now and then."""
     studies = _studies(names)
-    bench, tasks = Bench.prepare(settings, own, lambda _: progress(0)), _tasks(studies, settings)
+    tasks, bench = _tasks(studies, settings), Bench.prepare(settings, own, lambda _: progress(0))
     found: dict[tuple[str, int, int], Arrays] = {}
     drafted, next_draft = 0, 0.0
 

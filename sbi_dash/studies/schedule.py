@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+import numpy as np
+
+from sbi_dash.errors import InputError
+from sbi_dash.inference.reconstruction.cost import reconstruction_seconds
 from sbi_dash.model.cost import simulation_seconds
 from sbi_dash.parallel import cores
 from sbi_dash.studies.settings import Settings
@@ -12,6 +16,8 @@ from sbi_dash.studies.trial import TRUTHS, Probe, Task
 _MEASURING = 1.4  # Summing up intervals, on top of the simulation.
 _SECONDS_A_PROBE = 0.05
 _START_SECONDS = 4
+_TYPICAL_RATE, _SECONDS_A_SPIKE = 0.17, 3e-8
+_MOST_RECORDED_BINS = 10**8  # Then a worker needs up to 2 GB for the spike times.
 
 
 def sparse_nodes(settings: Settings) -> list[int]:
@@ -31,6 +37,10 @@ def tasks_for(probes: Iterable[Probe], settings: Settings) -> list[Task]:
     """Each network once, a round of graphs at a time, so that early results already span every p."""
     wanted: dict[tuple[str, int, int], list[Probe]] = {}
     for probe in dict.fromkeys(probes):
+        if probe.trains and settings.s * settings.steps > _MOST_RECORDED_BINS:
+            raise InputError(
+                "The reconstruction and wrong-models studies take s × T up to 10⁸. Lower s or T."
+            )
         for graph in range(graphs_of(probe, settings)):
             for node in nodes_of(probe, settings):
                 wanted.setdefault((probe.truth, node, graph), []).append(probe)
@@ -42,5 +52,10 @@ def seconds_for(tasks: Iterable[Task], settings: Settings) -> float:
     """A rough estimate for this machine's cores, without the reference tables."""
     typical = settings.model.replace(p=0.035)
     each = {name: simulation_seconds(truth(typical), settings.steps) for name, truth in TRUTHS.items()}
-    work = sum(_MEASURING * each[task.truth] + _SECONDS_A_PROBE * len(task.probes) for task in tasks)
+    rates = np.full(settings.s, _TYPICAL_RATE)
+    a_set = _SECONDS_A_SPIKE * rates.sum() * settings.steps + reconstruction_seconds(rates, settings.steps)
+    work = sum(
+        _MEASURING * each[task.truth] + sum(_SECONDS_A_PROBE + a_set * probe.trains for probe in task.probes)
+        for task in tasks
+    )
     return _START_SECONDS + work / cores()

@@ -52,6 +52,10 @@ class Settings:
 
     @classmethod
     def sized(cls, quick: bool, **settings: Any) -> Settings:
+        if unknown := settings.keys() - {own.name for own in fields(cls)}:
+            raise InputError(
+                f"A study has no setting {min(unknown)}. Give the network's as model=Model(...)."
+            )
         return cls(**(QUICK if quick else {}) | settings)
 
     def to_json(self) -> str:

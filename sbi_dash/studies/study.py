@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from sbi_dash.studies.monte_carlo import margins
@@ -16,7 +17,6 @@ from sbi_dash.studies.trial import Probe
 Outcome = Literal["holds", "does not hold", "undecided", "beyond the paper"]
 P_AXIS = "Connection probability p"
 S_AXIS = "Observed neurons s"
-PAPER_UNITS = 20
 SHARE = (0.0, 1.0)
 
 
@@ -78,6 +78,11 @@ def judge(rows: pd.DataFrame, low: float = -math.inf, high: float = math.inf) ->
         return "does not hold"
     inside = (rows.value - margin >= low) & (rows.value + margin <= high)
     return "holds" if len(rows) and inside.all() else "undecided"
+
+
+def difference(one: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
+    """Of two single rows from different graphs."""
+    return one.assign(value=one.value - other.value.item(), error=np.hypot(one.error, other.error.item()))
 
 
 def span(rows: pd.DataFrame, form: str = ".2g") -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.methods import DEFAULT
+from sbi_dash.model.examples import thinned
 from sbi_dash.spikes.recording import Unit
 from sbi_dash.studies.bench import PAPER_BEST, Bench, Observed
 from sbi_dash.studies.monte_carlo import estimated, estimated_share, exact, pooled, pooled_mean, pooled_over_p
@@ -52,10 +53,10 @@ def _recorded_sets(trial: Trial) -> list[tuple[Unit, ...]]:
 
 
 def missed(trial: Trial, rng: np.random.Generator) -> Floats:
-    def thinned(unit: Unit) -> Unit:
-        return replace(unit, times=unit.times[rng.random(len(unit.times)) >= _MISSED_SHARE])
+    def sorted_badly(unit: Unit) -> Unit:
+        return replace(unit, times=thinned(unit.times, rng, _MISSED_SHARE))
 
-    return _spoiled(trial, (map(thinned, units) for units in _recorded_sets(trial)))
+    return _spoiled(trial, (map(sorted_badly, units) for units in _recorded_sets(trial)))
 
 
 def merged(trial: Trial, rng: np.random.Generator) -> Floats:

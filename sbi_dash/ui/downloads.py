@@ -9,9 +9,9 @@ from typing import IO, Any, NamedTuple
 
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.ui.loading.late_component import LateComponent
 from sbi_dash.ui.loading.upload import CHUNK_BYTES
-from sbi_dash.ui.theme import asset
 from sbi_dash.ui.visitor import Visitor
 
 

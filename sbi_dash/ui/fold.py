@@ -5,8 +5,8 @@ from __future__ import annotations
 import panel as pn
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.ui.lean import Component
-from sbi_dash.ui.theme import asset
 
 
 class FoldHead(Component):

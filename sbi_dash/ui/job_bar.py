@@ -6,9 +6,9 @@ from typing import Any
 
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.ui.jobs import Job
 from sbi_dash.ui.lean import Component
-from sbi_dash.ui.theme import asset
 
 
 class JobBar(Component):

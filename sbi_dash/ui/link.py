@@ -9,7 +9,8 @@ from urllib.parse import urlencode
 import param
 
 from sbi_dash.errors import InputError
-from sbi_dash.ui.link_format import KEYS, read_value, shortened, write_value
+from sbi_dash.spikes.wording import shortened
+from sbi_dash.ui.link_format import KEYS, read_value, write_value
 
 _MOST_NAMED = 5
 
@@ -69,7 +70,9 @@ class Link(param.Parameterized):
         return self._writers[key]() if key in self._writers else self._unread.get(key)
 
     def refuse(self, key: str, reason: str) -> None:
-        self.say(f"The link’s {key} = “{shortened(self.arguments[key])}” gave way to the default. {reason}")
+        self.say(
+            f"The link’s {key} = “{shortened(self.arguments[key], 30)}” gave way to the default. {reason}"
+        )
 
     def say(self, sentence: str) -> None:
         self._said.append(sentence)
@@ -77,7 +80,7 @@ class Link(param.Parameterized):
 
     def _refresh(self, *_: Any) -> None:
         texts = {key: self.text(key) for key in (*KEYS, *self._writers)}
-        unknown = [f"“{shortened(key)}”" for key in self._unread if key not in KEYS]
+        unknown = [f"“{shortened(key, 30)}”" for key in self._unread if key not in KEYS]
         named = ", ".join(unknown[:_MOST_NAMED]) + (" and more" if unknown[_MOST_NAMED:] else "")
         ignored = [f"The link has settings that this version does not know, and ignores: {named}."]
         self.param.update(

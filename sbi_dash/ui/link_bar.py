@@ -7,11 +7,11 @@ from typing import Any
 import panel as pn
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.lean import Component, Row
 from sbi_dash.ui.link import Link
 from sbi_dash.ui.parts import Notice
-from sbi_dash.ui.theme import asset
 
 
 class CopyLink(Component):

@@ -23,7 +23,6 @@ KEYS = (
 """Listed here, since a tab that is not yet built cannot vouch for its own."""
 
 MAX_CHARACTERS = 200
-_SHOWN_CHARACTERS = 30
 
 
 def write_value(value: Any) -> str:
@@ -61,7 +60,3 @@ def read_numbers(text: str, count: int) -> list[float]:
     if len(numbers) != count or not all(map(math.isfinite, numbers)):
         raise InputError(f"Enter {count} numbers with commas between.")
     return numbers
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"

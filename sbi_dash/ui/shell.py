@@ -10,6 +10,7 @@ from urllib.parse import quote
 import panel as pn
 from bokeh.document import Document
 
+from sbi_dash.assets import asset
 from sbi_dash.plots.style import DARK, LIGHT, bokeh_theme
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.figure_downloads import FigureDownloads
@@ -22,7 +23,7 @@ from sbi_dash.ui.network_controls import NetworkControls
 from sbi_dash.ui.page_loop import PageLoop
 from sbi_dash.ui.parts import Waiting, stack
 from sbi_dash.ui.tab import Tab
-from sbi_dash.ui.theme import ThemeSwitch, asset, component_css, page_css
+from sbi_dash.ui.theme import ThemeSwitch, component_css, page_css
 from sbi_dash.ui.visitor import Visitor
 
 TABS = {

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from sbi_dash.assets import asset
 from sbi_dash.ui.loading.late_component import LateComponent
-from sbi_dash.ui.theme import asset
 from sbi_dash.ui.visitor import Visitor
 
 

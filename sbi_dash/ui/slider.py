@@ -8,9 +8,9 @@ from typing import Any
 
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.errors import InputError
 from sbi_dash.ui.lean import Component
-from sbi_dash.ui.theme import asset
 
 _LARGEST = 2**53  # Beyond this a float skips whole numbers.
 

@@ -8,14 +8,9 @@ from importlib.resources import files
 
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.plots.style import DARK, FONT, LIGHT, Palette
 from sbi_dash.ui.lean import Component
-
-
-@cache
-def asset(name: str) -> str:
-    """A file of sbi_dash/data as text, since `panel serve` serves no folder unasked."""
-    return (files("sbi_dash") / "data" / name).read_text(encoding="utf-8")
 
 
 @cache

@@ -42,6 +42,16 @@ def test_distance_is_kolmogorovs_and_skips_undefined_values():
     assert found == pytest.approx(stats.kstest(values, "uniform").statistic)
 
 
+def test_chance_alone_does_not_refute_a_distribution():
+    shares = np.random.default_rng(5).random((8, 200, 5))
+    rows = mc.estimated_distance("distance", mc.pooled, shares, x=range(200))
+    assert judge(rows, high=0.05) == "undecided"
+    naive = mc.estimated(
+        "distance", lambda own: mc.distance_from_uniform(mc.pooled(own)), shares, x=range(200)
+    )
+    assert judge(naive, high=0.05) == "does not hold"
+
+
 def test_mahalanobis_distance_follows_chi_squared_only_for_gaussian_neurons():
     rng, s = np.random.default_rng(3), 6
     shared = rng.normal(size=(20_000, 1, 1))

@@ -4,7 +4,7 @@ import pytest
 import sbi_dash as sd
 from sbi_dash.studies.study import pick
 
-STEPS = 2000
+STEPS, NAME = 2000, "minus-rate"
 
 
 def simulated(seed, p=0.0317, steps=STEPS):
@@ -13,7 +13,7 @@ def simulated(seed, p=0.0317, steps=STEPS):
 
 @pytest.fixture(scope="module")
 def table():
-    return sd.tabulate(lambda spikes, steps: len(spikes) / steps, steps=STEPS, graphs=2, name="my rate")
+    return sd.tabulate(lambda spikes, steps: -len(spikes) / steps, steps=STEPS, graphs=2, name=NAME)
 
 
 def test_the_rate_as_an_own_statistic_agrees_with_the_built_in_one(table):
@@ -22,7 +22,7 @@ def test_the_rate_as_an_own_statistic_agrees_with_the_built_in_one(table):
         own, built_in = table.infer(recording), sd.infer(recording, method="rate-gaussian")
         width = np.ptp(built_in.curve.interval)
         assert own.curve.interval == pytest.approx(built_in.curve.interval, abs=0.2 * width)
-        assert own.to_dict()["method"] == "my rate-gaussian"
+        assert own.to_dict()["method"] == f"{NAME}-gaussian"
     assert abs(table.infer(simulated(0, p=0.04)).curve.p_hat - built_in.curve.p_hat) > width
 
 
@@ -39,12 +39,24 @@ def test_a_table_serves_only_its_own_length(table):
         table.infer(simulated(1, steps=2100).excluding([1, 1.1]))
 
 
+def test_a_table_refuses_more_units_than_its_noise_allows(table):
+    many = sd.simulate(sd.Model(), steps=STEPS, seed=1, record=100).recording
+    with pytest.raises(sd.InputError, match="graphs=5"):
+        table.infer(many)
+
+
+def test_its_fit_makes_a_report(table, tmp_path):
+    fit = table.infer(simulated(2))
+    sd.write_report(fit, tmp_path / "own.html")
+    assert f"simulated density of their {NAME}" in (tmp_path / "own.html").read_text(encoding="utf-8")
+
+
 def test_it_joins_every_study(table):
     results = sd.run_studies(statistic=table, points=3, graphs=3)
     for name, result in results.items():
-        assert any("my rate" in text for text in (*result.table.series, *result.table.quantity)), name
+        assert any(NAME in text for text in (*result.table.series, *result.table.quantity)), name
     errors = pick(results["accuracy"].table, "relative error", s=10).set_index("series").value
-    assert errors["my rate-gaussian"] == pytest.approx(errors["rate-gaussian"], rel=0.15)
+    assert errors[f"{NAME}-gaussian"] == pytest.approx(errors["rate-gaussian"], rel=0.15)
     with pytest.raises(sd.InputError, match="fixes the model and the steps"):
         sd.run_studies(statistic=table, steps=5000)
 
@@ -55,6 +67,8 @@ def test_it_joins_every_study(table):
         (lambda spikes, steps: np.diff(spikes), "must return one number"),
         (lambda spikes, steps: None, "must return one number"),
         (lambda spikes, steps: int(len(spikes) > 5), "has one value, or none, for most neurons"),
+        (lambda spikes, steps: len(spikes) / (1e-4 + spikes.sum() % 997 / 997), "outliers that swamp"),
+        (lambda spikes, steps: spikes.sum() % 11 if len(spikes) > 20 else np.nan, "cannot tell p"),
     ],
 )
 def test_an_unusable_statistic_is_refused(function, cause):

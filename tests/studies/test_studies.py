@@ -9,6 +9,7 @@ import sbi_dash as sd
 from sbi_dash.cli import main
 from sbi_dash.inference.tables.catalogue import SHIPPED
 from sbi_dash.inference.tables.store import get_table
+from sbi_dash.report.snippets import study_code
 from sbi_dash.studies import run
 from sbi_dash.studies.monte_carlo import margins
 from sbi_dash.studies.names import NAMES
@@ -90,6 +91,11 @@ def test_the_error_of_perfect_reconstruction_is_the_binomials():
     assert rows.value.tolist() == pytest.approx(expected, rel=1e-4)
 
 
+def test_the_shown_code_reproduces_a_study(everything, capsys):
+    exec(study_code(everything["sensitivity"]), {})
+    assert capsys.readouterr().out.strip() == str(everything["sensitivity"])
+
+
 def test_the_command_writes_numbers_and_a_report(everything, tmp_path, capsys):
     options = [f"--{name}={value}" for name, value in SMALL.items()]
     assert main(["study", "sensitivity", "--out", str(tmp_path / "new"), "--workers=1", *options]) == 0
@@ -108,10 +114,12 @@ def test_the_command_writes_numbers_and_a_report(everything, tmp_path, capsys):
     [
         ("--graphs=1", "graphs to be a whole number from 3"),
         ("--n=10", "at least n = 50"),
+        ("--steps=1e7 --s=20", "s × T up to"),
+        ("--n=200 --w=0.05 --v0=0", "networks die out"),
         ("--workers=0", "at least 1 worker"),
         ("--no-reciprocal", "Keep the reciprocal"),
     ],
 )
 def test_bad_settings_get_a_message(option, cause, tmp_path, capsys):
-    assert main(["study", "all", "--out", str(tmp_path), option]) == 1
+    assert main(["study", "all", "--out", str(tmp_path), *option.split()]) == 1
     assert cause in capsys.readouterr().err

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import panel as pn
 import param
 from numpy.typing import NDArray
 from scipy import special
@@ -15,6 +14,7 @@ from sbi_dash.inference.features import Floats
 from sbi_dash.inference.methods import METHODS
 from sbi_dash.plots.lesson.coverage import CoverageChart
 from sbi_dash.report.blocks import Tile
+from sbi_dash.ui.choice import Choice
 from sbi_dash.ui.learn.controls import actions, choice
 from sbi_dash.ui.learn.networks import BATCH, PAPER_METHOD, TRUE_P, batch_curves, shared
 from sbi_dash.ui.learn.step import Step, Words
@@ -84,7 +84,7 @@ class Coverage(Step):
                 actions("Experiments", {"Draw 100 more": again}),
                 Slider(self.param.level, (0.5, 0.99)),
                 choice(self.param.s),
-                pn.widgets.Select.from_param(self.param.method, sizing_mode="stretch_width", margin=0),
+                Choice(self.param.method),
             ],
             Card("100 independent experiments", figure_pane(self._chart.figure), caption=each),
             self.tiles,

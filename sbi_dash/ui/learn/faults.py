@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sbi_dash.model.examples import Steps
+from sbi_dash.model.examples import Steps, spoilt, thinned
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.run import simulate
-from sbi_dash.spikes.binning import STEP_SECONDS, bins_of
-from sbi_dash.spikes.recording import Recording, Unit
+from sbi_dash.spikes.binning import STEP_SECONDS
+from sbi_dash.spikes.recording import Recording
 from sbi_dash.ui.learn.networks import TRUE_P
 
 NEURONS, _STEPS, _SEED = 20, 20_000, 3
@@ -36,20 +35,7 @@ def _recorded(**changes: Any) -> Recording:
 
 
 def _spoilt(spoil: Callable[[Steps, np.random.Generator, float], Steps]) -> Callable[[float], Recording]:
-    def recording(amount: float) -> Recording:
-        clean, random = _recorded(), np.random.default_rng(_SEED)
-        trains = (spoil(bins_of(unit.times, STEP_SECONDS), random, amount) for unit in clean.units)
-        units = (
-            Unit.from_times(name, steps * STEP_SECONDS)
-            for name, steps in zip(clean.names, trains, strict=True)
-        )
-        return replace(clean, units=tuple(units))
-
-    return recording
-
-
-def _missed(steps: Steps, random: np.random.Generator, share: float) -> Steps:
-    return steps[random.random(len(steps)) >= share]
+    return lambda amount: spoilt(_recorded(), lambda steps, random: spoil(steps, random, amount), _SEED)
 
 
 def _stray(steps: Steps, random: np.random.Generator, hertz: float) -> Steps:
@@ -71,7 +57,7 @@ def _busiest(left_out: float) -> Recording:
 
 
 FAULTS = {
-    "Missed spikes": Fault("The spike sorter misses {:.1%} of the spikes.", 0, 0.1, _spoilt(_missed)),
+    "Missed spikes": Fault("The spike sorter misses {:.1%} of the spikes.", 0, 0.1, _spoilt(thinned)),
     "Stray spikes": Fault("Each unit picks up {:.2g} stray spikes a second.", 0, 10, _spoilt(_stray)),
     "Fading rates": Fault("Rates fall by {:.1%} during the recording.", 0, 0.2, _spoilt(_fading)),
     "Leaky neurons": Fault(

@@ -7,8 +7,8 @@ from typing import Any
 
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.ui.loading.late_component import LateComponent
-from sbi_dash.ui.theme import asset
 
 
 class Pager(LateComponent):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import param
 
+from sbi_dash.assets import asset
 from sbi_dash.ui.loading.late_component import LateComponent
-from sbi_dash.ui.theme import asset
 
 
 class Player(LateComponent):

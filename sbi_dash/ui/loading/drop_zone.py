@@ -8,6 +8,7 @@ import panel as pn
 import param
 from panel.viewable import Viewer
 
+from sbi_dash.assets import asset
 from sbi_dash.spikes.limits import LIMITS
 from sbi_dash.spikes.wording import shortened
 from sbi_dash.ui.loading.late_component import LateComponent
@@ -15,7 +16,6 @@ from sbi_dash.ui.loading.loader import Loader, loader_of
 from sbi_dash.ui.loading.question_form import QuestionForm
 from sbi_dash.ui.loading.upload import file_size
 from sbi_dash.ui.parts import stack
-from sbi_dash.ui.theme import asset
 from sbi_dash.ui.visitor import Visitor
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import panel as pn
 import param
 
+from sbi_dash.report.snippets import study_code
 from sbi_dash.report.studies import studies_page
 from sbi_dash.studies.catalogue import STUDIES
 from sbi_dash.studies.result import StudyResult, shipped_result
@@ -17,6 +18,7 @@ from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.downloads import Downloads, File
 from sbi_dash.ui.lean import Row
 from sbi_dash.ui.parts import Caption, Card, Notice, heading, stack
+from sbi_dash.ui.show_code import ShowCode
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.studies.rerun import Rerun
 from sbi_dash.ui.studies.view import StudyView
@@ -55,7 +57,9 @@ class StudiesTab(Tab):
 
     def __init__(self, visitor: Visitor) -> None:
         super().__init__(visitor, needs_run=False)
-        self._own: dict[str, tuple[StudyResult, bool]] = {}
+        self._finished: Results = {}
+        self._drafts: Results = {}
+        self._shown: StudyResult | None = None
         self._views: dict[str, StudyView] = {}
         self._loading, self._rerun = visitor.job("Loading"), Rerun(visitor, self._receive)
         helps = {study.title: study.about for study in STUDIES.values()}
@@ -68,7 +72,12 @@ class StudiesTab(Tab):
         for job in (self._loading, downloads.job):
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
         run = Buttons("Run", _RUN, self._propose, css_classes=["first-primary"], align="center")
-        actions = Row(run, self._sources, downloads, margin=0, styles={"gap": "12px", "flex-wrap": "wrap"})
+        code = ShowCode(
+            visitor, lambda: study_code(self._shown or shipped_result(self.study)), align="center"
+        )
+        actions = Row(
+            run, self._sources, downloads, code, margin=0, styles={"gap": "12px", "flex-wrap": "wrap"}
+        )
         self._head = Card("", actions, self._rerun.layout)
         self._head.layout.styles = {"gap": "8px", "padding-bottom": "12px"}
         self._content = stack(gap=0)
@@ -82,7 +91,7 @@ class StudiesTab(Tab):
         self.follow(self._refresh, self, "study", "source")
         self.follow(self._requote, self, "size", "s")
         self.follow(self._requote, visitor, "model", "steps", "seed")
-        self._rerun.job.param.watch(lambda _: self._refresh(), "running")
+        self._rerun.job.param.watch(self._started_or_stopped, "running")
 
     def __panel__(self) -> pn.Column:
         return self._layout
@@ -102,29 +111,37 @@ class StudiesTab(Tab):
         if self._rerun.asking:
             self._propose(self._asked)
 
+    def _started_or_stopped(self, event: Any) -> None:
+        if event.new:
+            self._drafts = {}
+        self._refresh()
+
     def _receive(self, results: Results, finished: bool) -> None:
-        first = any(self._own.get(name, (None, True))[1] for name in results)
-        self._own |= {name: (result, finished) for name, result in results.items()}
+        first = not self._drafts
+        self._drafts = {} if finished else results
+        self._finished |= results if finished else {}
         if first:
             self.source = "Yours"
         self._refresh()
 
-    def _is_own(self, name: str) -> bool:
-        return self.source == "Yours" and name in self._own
+    @property
+    def _own(self) -> Results:
+        """A run that was stopped does not replace one that was finished."""
+        return self._finished | self._drafts if self._rerun.job.running else self._drafts | self._finished
 
     def _refresh(self) -> None:
         name = self.study
         self._studies.active = STUDIES[name].title
-        if self._is_own(name):
+        if self.source == "Yours" and name in self._own:
             self._loading.drop()
-            self._paint(*self._own[name])
+            self._paint(self._own[name])
         else:
             self._loading.start(lambda _: shipped_result(name), self._paint)
 
-    def _paint(self, result: StudyResult, finished: bool = True) -> None:
-        own = self._is_own(result.name)
+    def _paint(self, result: StudyResult) -> None:
+        self._shown, own = result, result is self._own.get(result.name)
         lead = "Your run" if own else "Shipped results"
-        if not finished:
+        if result is self._drafts.get(result.name):
             lead += ", filling in" if self._rerun.job.running else ", stopped early"
         self._head.caption.show(f"{result.study.about} {lead}: {result.provenance}", title=result.study.title)
         self._sources.param.update(active="Yours" if own else "Shipped", visible=result.name in self._own)
@@ -136,7 +153,7 @@ class StudiesTab(Tab):
             view.layout.visible = name == result.name
 
     def _file(self, label: str) -> File:
-        own, chosen = {name: self._own[name][0] for name in STUDIES if self._is_own(name)}, self.study
+        own, chosen = self._own if self.source == "Yours" else {}, self.study
 
         def shown(name: str) -> StudyResult:
             return own.get(name) or shipped_result(name)
