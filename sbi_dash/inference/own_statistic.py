@@ -154,16 +154,15 @@ def tabulate(
         raise InputError(f"With your own statistic, n × steps may be at most {_MOST_NEURON_STEPS:.0e}.")
     # What the function gives on two whole networks tells an edited one from that of an interrupted build.
     ends = [_simulate(spec, statistic, (0, p), 0)[0] for p in PAPER_GRID[[0, -1]]]
-    job = f"{spec.key} {statistic.name} {hashlib.sha256(np.array(ends)).hexdigest()}"
+    job = f"{spec.key} {statistic.name} {hashlib.sha256(np.array(ends).tobytes()).hexdigest()}"
     build_node = partial(_build_node, spec, statistic)
     figures = over_grid(job, build_node, PAPER_GRID, progress, Workers(workers, scheduler, processes=True))
     for flaw, text in _FLAWS.items():
         if (found := figures.pop(flaw)).any():
             raise InputError(f"At p = {PAPER_GRID[found][0]:g}, {statistic.name} {text}.")
-    mean, variance = (
-        np.ma.masked_invalid(figures[f"{statistic.name}_{own}"]) for own in ("mean", "variance")
-    )
-    if not mean.ptp() > np.ma.median(variance) ** 0.5:
+    usual = figures[f"{statistic.name}_defined"] > graphs * spec.n / 2
+    mean, variance = (figures[f"{statistic.name}_{moment}"][usual] for moment in ("mean", "variance"))
+    if not (usual.any() and np.ptp(mean) > np.median(variance) ** 0.5):
         raise InputError(
             f"{statistic.name} changes less over all p than between neurons, so it cannot tell p."
         )

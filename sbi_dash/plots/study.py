@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from itertools import cycle
+from typing import Any
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, Legend, LegendItem, Range1d
+from bokeh.models import ColumnDataSource, HoverTool, Range1d
+from bokeh.models.annotations import Legend, LegendItem
 
 from sbi_dash.plots.axes import fit_log_axis, log_figure
 from sbi_dash.plots.style import BLUE, GREEN, GREY, ORANGE, PURPLE, no_data, set_range
@@ -62,7 +64,7 @@ class StudyChart:
                 drawn[0].js_link("visible", bars, "visible")
         plot.add_layout(self._legend, "below")
         tips = [("x", "@x{%.4g}"), ("Value", "@y{%.4g}"), ("95%", "@low{%.4g} to @high{%.4g}")]
-        formats = dict.fromkeys(["@x", "@y", "@low", "@high"], "printf")
+        formats: Any = dict.fromkeys(["@x", "@y", "@low", "@high"], "printf")
         plot.add_tools(HoverTool(renderers=points, tooltips=tips, formatters=formats, limit=1))
         self.show(chart)
 

@@ -12,7 +12,7 @@ from sbi_dash.report.blocks import Grid, Picture
 from sbi_dash.report.methods import CITATION
 from sbi_dash.report.page import Section, html_page
 from sbi_dash.studies.result import StudyResult
-from sbi_dash.studies.study import Claim
+from sbi_dash.studies.study import Claim, Outcome
 
 READING = (
     "Error bars and ± are 95% Monte Carlo intervals, from leaving out whole graphs in turn. "
@@ -30,7 +30,7 @@ def claims_grid(claims: Sequence[Claim]) -> Grid:
 
 
 def studies_page(results: Sequence[StudyResult]) -> str:
-    outcomes = ["holds", "undecided", "does not hold"]
+    outcomes: list[Outcome] = ["holds", "undecided", "does not hold"]
     counts = [Counter(claim.outcome for claim in result.claims) for result in results]
     rows = [
         [result.study.title, *map(count.__getitem__, outcomes)]

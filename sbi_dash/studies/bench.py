@@ -90,7 +90,7 @@ class Bench:
         sample = Sample(
             recording.names, recording.statistics, recording.settled_statistics, recording.bin_width
         )
-        return self.observe(sample, self.own and self.own.statistic.of_recording(recording))
+        return self.observe(sample, self.own.statistic.of_recording(recording) if self.own else None)
 
 
 class Estimators:

@@ -113,7 +113,7 @@ def _tasks(studies: Sequence[Study], settings: Settings) -> list[Task]:
 def _fingerprint(own: StatisticTable | None) -> str:
     if own is None:
         return ""
-    return own.statistic.name + hashlib.sha256(np.array([own.mean, own.deviation])).hexdigest()
+    return own.statistic.name + hashlib.sha256(np.array([own.mean, own.deviation]).tobytes()).hexdigest()
 
 
 def _summarise(

@@ -101,7 +101,7 @@ def run_trial(bench: Bench, task: Task, progress: Progress) -> Arrays:
     windows = [(0, settings.steps), (warm_up_steps(settings.steps), settings.steps)]
     whole, settled = measure(Network(model, graph, seed), windows, progress, watch)
     sample = Sample(tuple(map(str, range(model.n))), whole, settled, STEP_SECONDS)
-    everyone = bench.observe(sample, bench.own and bench.own.statistic.of_network(rasters))
+    everyone = bench.observe(sample, bench.own.statistic.of_network(rasters) if bench.own else None)
     recording = trains.recording(0, settings.steps)
     trial = Trial(bench, Estimators(bench, progress), model, graph, everyone, recording)
     results: dict[str, Any] = {}

@@ -11,6 +11,7 @@ from typing import Any
 
 import panel as pn
 from bokeh import models
+from bokeh.models.ui.panes import Pane
 
 from sbi_dash.report.blocks import Callout, Tile, TileRow, Tone, element
 from sbi_dash.ui.figure_downloads import add_download_button
@@ -53,7 +54,7 @@ def figure_pane(figure: Any) -> pn.pane.Bokeh:
     Within a `Pane` it is laid out alone. Otherwise each new tick label would lay out the whole page.
     """
     add_download_button(figure)
-    alone = models.Pane(elements=[figure], styles={"width": "100%"})
+    alone = Pane(elements=[figure], styles={"width": "100%"})
     return pn.pane.Bokeh(models.Column(children=[alone], sizing_mode="stretch_width"), margin=0)
 
 

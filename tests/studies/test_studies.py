@@ -92,7 +92,7 @@ def test_the_error_of_perfect_reconstruction_is_the_binomials():
 
 
 def test_the_shown_code_reproduces_a_study(everything, capsys):
-    exec(study_code(everything["sensitivity"]), {})
+    exec(study_code(everything["sensitivity"]).replace("model=model", "model=model, workers=1"), {})
     assert capsys.readouterr().out.strip() == str(everything["sensitivity"])
 
 

@@ -181,6 +181,11 @@ def open_dashboard(visit):
 
 
 @pytest.fixture
+def open_link(visit, server):
+    return lambda query: Dashboard(visit(f"{server.url}?{query}"))
+
+
+@pytest.fixture
 def dashboard(open_dashboard, server):
     return open_dashboard(server)
 

@@ -9,8 +9,8 @@ from sbi_dash.studies.study import pick
 
 
 @pytest.fixture
-def studies(dashboard):
-    dashboard.press("Studies")
+def studies(open_link):
+    dashboard = open_link("tab=Studies")
     dashboard.sees("Shipped results: 500 simulated networks")
     return dashboard
 
