@@ -25,7 +25,10 @@ def width_figure(x_label: str, x: Floats, widths: dict[str, Floats], wanted: flo
     ]
     aim = hv.Curve((x[[0, -1]], [wanted] * 2), along, _WIDTH, label="Wanted").opts(color=ORANGE, line_width=1)
     frame = {"logx": True, "logy": True, "responsive": True, "height": 340, "show_grid": True}
-    plot = hv.render(hv.Overlay([*lines, aim]).opts(**frame, toolbar=None, default_tools=[], active_tools=[]))
+    overlay = hv.Overlay([*lines, aim]).opts(**frame, toolbar=None, default_tools=[], active_tools=[])
+    drawn = hv.renderer("bokeh").get_plot(overlay)
+    drawn.document = None  # Or Bokeh's global document would keep every figure for good.
+    plot = drawn.state
     plot.output_backend = "canvas"  # With WebGL, the second of two new figures stays blank.
     label_plainly(plot, "xy")
     fit_log_axis(plot, "x", x, 1.001)

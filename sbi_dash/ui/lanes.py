@@ -60,9 +60,13 @@ def _yield_processor(niceness: int) -> None:
         os.nice(max(0, os.getpriority(os.PRIO_PROCESS, os.getpid()) + niceness - os.nice(0)))
 
 
-LIGHT = Lane("light", places=6, share=3, niceness=0)
-HEAVY = Lane("heavy", places=max(3, cores() - 1), share=2, niceness=8)
-LONG = Lane("long", places=max(2, cores() // 4), share=1, niceness=12)
+# A thread waits this long for the GIL after every kernel, whenever a page is being built.
+sys.setswitchinterval(0.001)
+
+# Even light work yields to the event loop, through which every visitor's result must pass.
+LIGHT = Lane("light", places=6, share=3, niceness=3)
+HEAVY = Lane("heavy", places=max(3, cores() - 1), share=2, niceness=10)
+LONG = Lane("long", places=max(2, cores() // 4), share=1, niceness=15)
 
 
 def lane_for(seconds: float) -> Lane:

@@ -1,12 +1,16 @@
 """Several visitors on one real server, through the benchmark's light client."""
 
 import asyncio
+import gc
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from benchmarks.light_client import Client
 from benchmarks.students import TOUR, Student, upload
+from sbi_dash.plots.widths import width_figure
 
 CSV = "unit,time_s\n{0},0.1\n{0},0.2\nb,0.3\nb,0.9\n"
 # Says when an object of a visitor's has been freed.
@@ -79,6 +83,14 @@ def test_leaving_frees_the_visitors_objects_and_files(start_server, tmp_path, ru
         run_apart(visit(server))
         assert not any(uploads.iterdir())
         assert "Traceback" not in server.log.read_text()
+
+
+def test_a_holoviews_figure_is_freed():
+    x = np.geomspace(1, 100, 9)
+    figure = weakref.ref(width_figure("s", x, {"One line": 1 / x}, 0.1))
+    for _ in range(2):  # The first frees its options.
+        gc.collect()
+    assert figure() is None
 
 
 @pytest.fixture
