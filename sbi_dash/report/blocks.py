@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 from bokeh.document import Document
 from bokeh.embed import json_item
 from bokeh.models import Plot
+from bokeh.models.annotations import Legend
 
 from sbi_dash.plots.style import LIGHT, bokeh_theme
 
@@ -125,6 +126,10 @@ class Picture:
     def _json(self) -> str:
         for plot in self.figure.select(Plot):
             plot.output_backend = "svg"  # Sharp on paper.
+        for legend in self.figure.select(Legend):  # Unsized, an SVG swatch would leave the data no room.
+            legend.stylesheets = [
+                f"svg {{ width: {legend.glyph_width}px; height: {legend.glyph_height}px; }}"
+            ]
         document = Document()  # Or Bokeh would copy callbacks from the dashboard's.
         document.add_root(self.figure)
         item = json_item(self.figure, theme=bokeh_theme(LIGHT))

@@ -56,6 +56,7 @@ class RasterView(param.Parameterized):
         panes = [figure_pane(chart.figure) for chart in (self.chart, self.rate) if chart]
         tools = [] if compact else [Buttons("Zoom", _HELP, self._zoom)]
         self.card = Card(title, self._error, *panes, tools=tools, lines=1)
+        self.card.caption.__panel__().styles |= {"flex": "1 1 300px"}  # With less, the buttons go below.
         self.chart.figure.xaxis.visible = compact
         self.chart.figure.on_event(Tap, self._tapped)
         for axis_range in (self.chart.time, self.chart.rows):

@@ -26,6 +26,8 @@ def test_every_study_opens_on_its_shipped_results_and_they_make_a_report(studies
         report.set_content(download.value.path().read_text(encoding="utf-8"))
         charts = sum(len(shipped_result(name).charts) for name in STUDIES)
         expect(report.locator("figure .bk-Figure")).to_have_count(charts)
+        frames = "[...Bokeh.index].filter((view) => view.frame?.bbox.height > 120).length"
+        report.wait_for_function(f"() => {frames} === {charts}")
 
 
 def test_a_study_runs_again_with_the_visitors_settings_after_showing_its_cost(studies):

@@ -35,7 +35,11 @@ class TakeAway:
         self._tried: dict[Attempt, None] = {}  # A set that keeps its order.
         report, self.problem = Downloads(visitor, _REPORT, self._report), Notice()
         self.buttons = Row(
-            report, ShowCode(visitor, self._code), margin=0, align="center", styles={"gap": "4px"}
+            report,
+            ShowCode(visitor, self._code, css_classes=["roomy"]),
+            margin=0,
+            align="center",
+            styles={"gap": "4px"},
         )
         report.job.param.watch(lambda event: self.problem.show(event.new, "error"), "error")
         self._loader.param.watch(self._start_afresh, "dataset")
