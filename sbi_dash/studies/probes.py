@@ -38,4 +38,4 @@ def answers(trial: Trial, rng: np.random.Generator) -> Floats:
     return found
 
 
-VALUES, ANSWERS = Probe(values), Probe(answers)
+VALUES, ANSWERS = Probe(values), Probe(answers, seconds=0.3)

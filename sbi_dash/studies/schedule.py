@@ -14,7 +14,6 @@ from sbi_dash.studies.settings import Settings
 from sbi_dash.studies.trial import TRUTHS, Probe, Task
 
 _MEASURING = 1.4  # Summing up intervals, on top of the simulation.
-_SECONDS_A_PROBE = 0.05
 _START_SECONDS = 4
 _TYPICAL_RATE, _SECONDS_A_SPIKE = 0.17, 3e-8
 _MOST_RECORDED_BINS = 10**8  # Then a worker needs up to 2 GB for the spike times.
@@ -55,7 +54,7 @@ def seconds_for(tasks: Iterable[Task], settings: Settings) -> float:
     rates = np.full(settings.s, _TYPICAL_RATE)
     a_set = _SECONDS_A_SPIKE * rates.sum() * settings.steps + reconstruction_seconds(rates, settings.steps)
     work = sum(
-        _MEASURING * each[task.truth] + sum(_SECONDS_A_PROBE + a_set * probe.trains for probe in task.probes)
+        _MEASURING * each[task.truth] + sum(probe.seconds + a_set * probe.trains for probe in task.probes)
         for task in tasks
     )
     return _START_SECONDS + work / cores()

@@ -48,12 +48,15 @@ class Probe(NamedTuple):
         How many neurons' spike times it needs, in multiples of s.
     sparse
         It makes do with every other p and a fifth of the graphs.
+    seconds
+        About what it costs, apart from the spike times.
     """
 
     take: Callable[[Trial, np.random.Generator], Floats]
     truth: str = RIGHT
     trains: int = 0
     sparse: bool = False
+    seconds: float = 0.05
 
     @property
     def name(self) -> str:

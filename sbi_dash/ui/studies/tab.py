@@ -67,16 +67,16 @@ class StudiesTab(Tab):
         self._sizes = Buttons(
             "Size", _SIZES, partial(setattr, self, "size"), look="grid", sizing_mode="stretch_width"
         )
-        self._sources = Buttons("Results", _SOURCES, partial(setattr, self, "source"), align="center")
+        self._sources = Buttons("Results", _SOURCES, partial(setattr, self, "source"), css_classes=["roomy"])
         self._error, downloads = Notice(), Downloads(visitor, _FILES, self._file)
         for job in (self._loading, downloads.job):
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
         run = Buttons("Run", _RUN, self._propose, css_classes=["first-primary"], align="center")
         code = ShowCode(
-            visitor, lambda: study_code(self._shown or shipped_result(self.study)), align="center"
+            visitor, lambda: study_code(self._shown or shipped_result(self.study)), css_classes=["roomy"]
         )
         actions = Row(
-            run, self._sources, downloads, code, margin=0, styles={"gap": "12px", "flex-wrap": "wrap"}
+            run, self._sources, downloads, code, margin=0, styles={"gap": "8px", "flex-wrap": "wrap"}
         )
         self._head = Card("", actions, self._rerun.layout)
         self._head.layout.styles = {"gap": "8px", "padding-bottom": "12px"}
