@@ -47,7 +47,7 @@ class Student:
             await asyncio.wait([busy], timeout=self._rng.uniform(*PAUSE_SECONDS))
 
     async def act(self) -> None:
-        """Move a slider, and wait for its numbers and its plots."""
+        """Move a slider, and wait for its numbers and its main plots."""
         client, before = self.client, self.client.updates.copy()
         if self._infers and self._rng.random() < 0.5:
             self._s = 10 + (self._s + int(self._rng.integers(1, 10))) % 30

@@ -14,7 +14,7 @@ import param
 
 from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
-from sbi_dash.ui.lanes import LIGHT, lane_for
+from sbi_dash.ui.lanes import HEAVY_SECONDS, lane_for
 
 Result = TypeVar("Result")
 Schedule = Callable[[Callable[[], None]], None]
@@ -39,6 +39,7 @@ class Job(param.Parameterized):
     """
 
     label = param.String(doc="What is being done, such as 'Simulating'.")
+    is_detail = param.Boolean(False, doc="Its results follow the main ones, so it gives way to everyone's.")
     running = param.Boolean(False)
     queued = param.Boolean(False, doc="The request is slow work, and waits for a place in its lane.")
     fraction = param.Number(None, allow_None=True, doc="None until the work has made progress.")
@@ -61,10 +62,10 @@ class Job(param.Parameterized):
         """
         self._halt()
         self._stop, self._request = threading.Event(), (work, done, seconds)
-        lane, stop = lane_for(seconds), self._stop
-        task = partial(self._run, work, done, stop, slow=lane is not LIGHT)
+        lane, slow = lane_for(seconds, detail=self.is_detail), seconds > HEAVY_SECONDS
+        task = partial(self._run, work, done, self._stop, slow=slow)
         self._withdraw = partial(lane.withdraw, task)
-        queued = not lane.enter(self._schedule, task) and lane is not LIGHT
+        queued = not lane.enter(self._schedule, task) and slow
         self.param.update(running=True, queued=queued, fraction=None, cancelled=False, error="")
 
     def post(self, action: Callable[[], Any]) -> None:

@@ -63,11 +63,13 @@ def _yield_processor(niceness: int) -> None:
 # A thread waits this long for the GIL after every kernel, whenever a page is being built.
 sys.setswitchinterval(0.001)
 
-# Even light work yields to the event loop, through which every visitor's result must pass.
-LIGHT = Lane("light", places=6, share=3, niceness=3)
+LIGHT = Lane("light", places=6, share=3, niceness=0)
+DETAILS = Lane("details", places=max(2, cores() // 2), share=1, niceness=7)
 HEAVY = Lane("heavy", places=max(3, cores() - 1), share=2, niceness=10)
 LONG = Lane("long", places=max(2, cores() // 4), share=1, niceness=15)
 
 
-def lane_for(seconds: float) -> Lane:
-    return LIGHT if seconds <= HEAVY_SECONDS else HEAVY if seconds <= _LONG_SECONDS else LONG
+def lane_for(seconds: float, *, detail: bool = False) -> Lane:
+    if seconds <= HEAVY_SECONDS:
+        return DETAILS if detail else LIGHT
+    return HEAVY if seconds <= _LONG_SECONDS else LONG

@@ -110,6 +110,17 @@ def test_light_work_passes_full_lanes_and_slow_work_is_told_that_it_waits(crowd,
     assert JobBar(waiting).status["text"] == "Working"
 
 
+def test_details_hold_up_no_main_result(crowd, loop):
+    for _ in range(20):
+        job = crowd().job("Detail")
+        job.is_detail = True
+        job.start(Endless(), pytest.fail)
+    results = []
+    crowd().job("Main").start(lambda _: 1, results.append)
+    loop.run_until(lambda: results)
+    assert results == [1]
+
+
 def test_one_objects_slow_property_does_not_hold_up_anothers():
     both_inside = threading.Barrier(2, timeout=60)
 

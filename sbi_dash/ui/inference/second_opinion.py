@@ -41,6 +41,7 @@ _UNASKED_SECONDS = 2
 class SecondOpinion:
     def __init__(self, visitor: Visitor) -> None:
         self._job = visitor.job("Looking for connections")
+        self._job.is_detail = True
         self._source: Run | Recording | None = None
         self._names: tuple[str, ...] = ()
         self._level, self._seconds = 0.95, 0.0

@@ -45,6 +45,7 @@ class SimulateTab(Tab):
         self._tiles = Tiles(*(Tile(label, "…", "waiting for the first run") for label in summary.LABELS))
         self._alarm, self._error = Notice(), Notice()
         self._trace_job, self._interval_job = visitor.job("Tracing"), visitor.job("Counting intervals")
+        self._interval_job.is_detail = True
         for job in (self._trace_job, self._interval_job):
             job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
 
