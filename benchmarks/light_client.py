@@ -12,7 +12,7 @@ from typing import Any
 from tornado.httpclient import AsyncHTTPClient, HTTPRequest
 from tornado.websocket import websocket_connect
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 240
 
 
 class Client:

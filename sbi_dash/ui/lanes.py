@@ -60,9 +60,6 @@ def _yield_processor(niceness: int) -> None:
         os.nice(max(0, os.getpriority(os.PRIO_PROCESS, os.getpid()) + niceness - os.nice(0)))
 
 
-# A thread waits this long for the GIL after every kernel, whenever a page is being built.
-sys.setswitchinterval(0.001)
-
 LIGHT = Lane("light", places=6, share=3, niceness=0)
 DETAILS = Lane("details", places=max(2, cores() // 2), share=1, niceness=7)
 HEAVY = Lane("heavy", places=max(3, cores() - 1), share=2, niceness=10)
