@@ -42,7 +42,7 @@ def timer(page: Page, sources: list[str], actions: Iterable[Callable[[], object]
 
 def clicks_along(page: Page, slider, low: float, high: float) -> list[Callable[[], object]]:
     """Press and release on the track, alternately left and right of the middle, so that each is a change."""
-    shares = np.random.default_rng().uniform(0.1, 0.5, 2 * ROUNDS) * (-1) ** np.arange(2 * ROUNDS) + 0.5
+    shares = 0.5 - np.random.default_rng().uniform(0.15, 0.5, 2 * ROUNDS) * (-1) ** np.arange(2 * ROUNDS)
     box = slider.bounding_box()
     places = box["x"] + box["width"] * (low + (high - low) * shares)
     return [lambda x=x: page.mouse.click(x, box["y"] + box["height"] / 2) for x in places]
@@ -104,7 +104,7 @@ def rows(options: object) -> Iterator[Row]:
 
 
 def _interactions(browser: Browser, url: str, bare: Page) -> Iterator[Row]:
-    redraw = timer(bare, ["curve"], clicks_along(bare, bare.locator(".noUi-base").first, 0.05, 0.95), 200)
+    redraw = timer(bare, ["curve"], clicks_along(bare, bare.locator(".noUi-base").first, 0.15, 0.95), 200)
 
     def open_at(query: str, source: str = "potentials") -> Page:
         page = visit(browser, f"{url}?{query}", source)[0]
@@ -126,7 +126,7 @@ def _interactions(browser: Browser, url: str, bare: Page) -> Iterator[Row]:
 
     page = open_at("tab=Inference", "curve")
     changes = {
-        "s": slides(page, "Observed neurons s", 0.25, 0.6),
+        "s": slides(page, "Observed neurons s", 0.2, 0.55),
         "level": slides(page, "Confidence level", 0.1, 0.9),
         "method": choices(page, "Method", 1, 2, 3, 4, 0),
     }

@@ -3,7 +3,7 @@ const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTime
 const source = (name) => window.Bokeh?.documents?.[0]?.get_model_by_name(name);
 
 async function until(condition) {
-  const deadline = performance.now() + 40_000;
+  const deadline = performance.now() + 60_000;
   while (!condition()) {
     if (performance.now() > deadline) throw new Error("Nothing was drawn.");
     await new Promise((resolve) => setTimeout(resolve, 4));

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,7 @@ from sbi_dash.ui.link_format import NETWORK
 
 SETTINGS = ["model", "steps", "seed"]
 _PREVIEW_SECONDS = 0.04
+_HEAD_START_SECONDS = 0.2  # On two cores, the whole run would slow down the drawing of its preview.
 
 
 class Visitor(param.Parameterized):
@@ -100,17 +102,23 @@ class Visitor(param.Parameterized):
         if self.refusal:
             self.simulation.drop("Too costly to simulate. The results are for earlier settings.")
             return
-        work = partial(_run, self.model, self.steps, self.seed)
+        delay = _HEAD_START_SECONDS if self._preview_steps else 0
+        work = partial(_run, self.model, self.steps, self.seed, delay=delay)
         self.simulation.start(work, self._finish, seconds=simulation_seconds(self.model, self.steps))
         self._preview()
+
+    @property
+    def _preview_steps(self) -> int:
+        """0 for a run that is too short to need a preview."""
+        steps = round_down(affordable_steps(self.model, _PREVIEW_SECONDS))
+        return steps if 100 <= steps <= self.steps / 6 else 0
 
     def _preview(self, *_: Any) -> None:
         """While a long run is under way, show its start."""
         self._previewing.drop()
-        steps = round_down(affordable_steps(self.model, _PREVIEW_SECONDS))
         if not self.simulation.running:
             self.preview = None
-        elif 100 <= steps <= self.steps / 6:
+        elif steps := self._preview_steps:
             work = partial(_run, self.model, steps, self.seed)
             self._previewing.start(work, lambda run: self.param.update(preview=run))
 
@@ -127,7 +135,8 @@ def _too_costly(model: Model, steps: int) -> str:
     return ""
 
 
-def _run(model: Model, steps: int, seed: int, progress: Progress) -> sd.Run:
+def _run(model: Model, steps: int, seed: int, progress: Progress, delay: float = 0) -> sd.Run:
+    time.sleep(delay)
     run = sd.simulate(model, steps=steps, seed=seed, record=0, progress=progress)
     _ = run.state == "died out" and run.last_spike  # Both are cached here, off the event loop.
     return run

@@ -30,6 +30,14 @@ def test_zooming_goes_from_the_whole_run_to_single_spikes(dashboard):
     assert np.allclose(dashboard.data("spikes", "time"), 60, atol=1)
 
 
+def test_a_late_view_outlasts_the_preview_of_a_long_run(open_link):
+    dashboard = open_link("T=1000000&view=900,900.2,0,50")
+    dashboard.sees("1,000,000 steps")
+    dashboard.enter("Seed", "2")
+    dashboard.sees("1,000,000 steps · seed 2")
+    assert np.allclose(dashboard.data("spikes", "time"), 900.1, atol=0.11)
+
+
 def test_dragging_fetches_the_spikes_that_come_into_view(dashboard):
     mouse = dashboard.page.mouse
     mouse.move(*dashboard.point("spikes", 0.18, 30))

@@ -86,8 +86,8 @@ class SimulateTab(Tab):
     def _show_run(self) -> None:
         run, raster = self.visitor.preview or self.visitor.run, self._raster
         linked = self._run is None
-        if run is None or (linked and self.view and run is not self.visitor.run):
-            return  # The link's view may lie beyond a preview's end.
+        if run is None or (run is not self.visitor.run and self._looks_beyond(run)):
+            return
         self._tiles.show(*summary.tiles(run, preview=run is not self.visitor.run))
         title, text = summary.alarm(run)
         self._alarm.show(text, "warning", title=title)
@@ -112,6 +112,13 @@ class SimulateTab(Tab):
         self._run = run
         self._remember()
         self._show_neuron()
+
+    def _looks_beyond(self, preview: Run) -> bool:
+        """Whether showing the preview would lose the stretch of time that the visitor chose."""
+        everything = self._raster.source and self._raster.window == self._raster.source.whole
+        return (
+            bool(self.view) and not everything and _window_of(self.view).stop > preview.steps * STEP_SECONDS
+        )
 
     def _remember(self, *_: Any) -> None:
         if self._run is not None:
