@@ -20,7 +20,7 @@ class Endless(Tab):
         job.start(work, print, seconds=60)
         return JobBar(job)
 
-shell.TABS = {"Endless": "__main__:Endless"}
+shell.TABS = {"Simulate": "__main__:Endless"}
 Endless.needs_run = False
 """
 
@@ -31,7 +31,7 @@ def test_closing_the_page_stops_its_work(start_server, visit):
         page.get_by_text("Working for ever").wait_for()
         assert "work stopped" not in server.log.read_text()
         page.close()
-        for _ in range(900):  # The server first gives the visitor a while to come back.
+        for _ in range(900):
             if "work stopped" in server.log.read_text():
                 break
             time.sleep(0.1)
