@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Callable
 from typing import Any
 
@@ -30,7 +29,8 @@ def on_leaving(document: Document, close: Callable[[], None]) -> None:
         release_soon()
 
     def lost(_: Any) -> None:
-        asyncio.get_running_loop().call_later(_SECONDS_TO_RECONNECT, give_up)
+        loop = context.server_context.application_context.io_loop  # From Bokeh 3.10, this is another thread.
+        loop.add_callback(loop.call_later, _SECONDS_TO_RECONNECT, give_up)
 
     collect_seldom()
     document.on_event(ConnectionLost, lost)
