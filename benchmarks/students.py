@@ -14,7 +14,7 @@ from sbi_dash.inference.wording import span
 PAUSE_SECONDS = (5, 10)
 TOUR = {
     "Simulate": "gamma shape",
-    "Inference": "Model check",
+    "Inference": "of 1,000 units",
     "Plan": "With 5 neurons",
     "Studies": "Shipped results",
     "Learn": "Try this",
