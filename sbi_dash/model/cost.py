@@ -12,7 +12,7 @@ _CACHE_BYTES = 3e7  # Rows of a graph beyond about this size come from main memo
 def simulation_seconds(model: Model, steps: int) -> float:
     """Seconds on one core to draw the graph and run it: a guide, good to a factor of two or three."""
     pairs = model.n**2
-    graph = pairs * (1e-10 + 4e-8 * min(model.p, 1 - model.p) + (0 if model.reciprocal else 3e-9))
+    graph = pairs * (5e-10 + 4e-8 * min(model.p, 1 - model.p) + (0 if model.reciprocal else 3e-9))
     return 0.002 + graph + steps * step_seconds(model)
 
 

@@ -32,3 +32,9 @@ class Row(_Unstyled, pn.Row):
 
 class Component(_Unstyled, JSComponent):
     """The base of every custom component."""
+
+
+class Template(pn.Template):
+    def __repr__(self) -> str:
+        """Panel spells out every component, again for each one that is added."""
+        return "Template"

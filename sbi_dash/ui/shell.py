@@ -15,6 +15,7 @@ from sbi_dash.plots.style import DARK, LIGHT, bokeh_theme
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.figure_downloads import FigureDownloads
 from sbi_dash.ui.job_bar import JobBar
+from sbi_dash.ui.lean import Template
 from sbi_dash.ui.leaving import on_leaving
 from sbi_dash.ui.link_bar import CopyLink, link_problems
 from sbi_dash.ui.link_format import choose
@@ -72,7 +73,7 @@ def create_page() -> pn.Template:
         "main": shell.main,
         "downloads": FigureDownloads(document, visitor.job("Writing the numbers")),
     }
-    page = pn.Template(asset("page.html"), items=roots)
+    page = Template(asset("page.html"), items=roots)
     page.add_variable("page_css", page_css())
     page.add_variable("component_css", component_css())
     page.add_variable("logo", "data:image/svg+xml," + quote(asset("logo.svg")))
