@@ -10,33 +10,36 @@ from distributed import LocalCluster
 import sbi_dash as sd
 from benchmarks.row import Row, seconds
 
-_SPIN = [sys.executable, "-c", "for _ in range(10**8): pass"]
-
-
-def study(graphs: int = 8, **where: object) -> float:
-    return seconds(partial(sd.run_studies, "accuracy", points=6, graphs=graphs, **where))
+_GRAPHS = 6
+_ALONE = """
+import time, sbi_dash as sd
+sd.run_studies("accuracy", points=3, graphs=3, steps=1000, workers=1)
+start = time.perf_counter()
+sd.run_studies("accuracy", points=6, graphs={graphs}, seed={seed}, workers=1)
+print(time.perf_counter() - start)
+"""
 
 
 def on_cluster(count: int) -> float:
-    with LocalCluster(count, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        study(3, steps=1000, scheduler=cluster.scheduler_address)  # The workers import and load.
-        return study(scheduler=cluster.scheduler_address)
+    with LocalCluster(
+        n_workers=count, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        study = partial(sd.run_studies, "accuracy", scheduler=cluster.scheduler_address)
+        study(points=3, graphs=3, steps=1000)  # The workers import and load.
+        return seconds(partial(study, points=6, graphs=_GRAPHS))
 
 
-def spin(at_once: int) -> float:
-    return seconds(lambda: [process.wait() for process in [subprocess.Popen(_SPIN) for _ in range(at_once)]])
+def apart(count: int) -> float:
+    """The work split between processes that share nothing: the most that this machine allows."""
+    scripts = (_ALONE.format(graphs=_GRAPHS // count, seed=seed) for seed in range(count))
+    processes = [
+        subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) for script in scripts
+    ]
+    return max(float(process.communicate()[0]) for process in processes)
 
 
 def rows(options: object) -> Iterator[Row]:
-    study(3, steps=1000, workers=1)
     yield Row("A study on two Dask workers; against one", on_cluster(2), on_cluster(1), "s", at_least=1.8)
     yield Row(
-        "A study on two local workers; against one", study(workers=2), study(workers=1), "s", at_least=1.8
-    )
-    yield Row(
-        "The machine itself: two empty loops at once; against in turn",
-        spin(2),
-        2 * spin(1),
-        "s",
-        at_least=1.8,
+        "The same work in two unconnected processes; against one", apart(2), apart(1), "s", at_least=1.8
     )

@@ -229,6 +229,7 @@ def test_progress_can_stop_the_parsing(write, monkeypatch):
 
     seen = []
     monkeypatch.setattr(lines, "_BLOCK", 1000)
+    monkeypatch.setattr(lines, "_LARGEST_BLOCK", 1000)
     with pytest.raises(KeyboardInterrupt):
         load_spikes(write("unit,time_s\n" + "a,0.5\n" * 10_000), progress=stop_halfway)
     assert 0.5 < seen[-1] < 0.55
@@ -241,6 +242,7 @@ def test_line_ends_and_block_sizes_never_move_a_spike(end, read, trains, monkeyp
     expected = {name: sorted(rows["time_s"]) for name, rows in table.groupby("unit")}
     for size in (1, 50, 3000):
         monkeypatch.setattr(lines, "_BLOCK", size)
+        monkeypatch.setattr(lines, "_LARGEST_BLOCK", size)
         assert trains(read(table.to_csv(index=False, lineterminator=end))) == expected
 
 
@@ -292,6 +294,7 @@ def test_axion_metadata_and_footer_hold_no_spikes(read, trains):
 def test_block_boundaries_change_nothing(text, read, trains, monkeypatch):
     whole = trains(read(text, time_unit="s"))
     monkeypatch.setattr(lines, "_BLOCK", 12)
+    monkeypatch.setattr(lines, "_LARGEST_BLOCK", 12)
     assert trains(read(text, time_unit="s")) == whole
 
 

@@ -16,7 +16,7 @@ from pyarrow import csv
 from sbi_dash.spikes.readers.text.dialect import MISSING, SPACES, Dialect
 from sbi_dash.spikes.readers.text.lines import Block
 
-_PARSERS = 2
+_PARSERS = 3
 Parsed = TypeVar("Parsed")
 
 

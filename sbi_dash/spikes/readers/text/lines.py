@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import re
-from bisect import bisect
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.limits import LIMITS, check_limit
 
 _BLOCK = 1 << 19
-_GROW_AFTER_BYTES = (1 << 24, 1 << 28)
+_LARGEST_BLOCK, _GROWTH = 1 << 24, 16
 _LF, _CR = np.uint8(ord("\n")), np.uint8(ord("\r"))
 _SAMPLE = 1 << 16
 _HEAD_LINES = 300
@@ -88,7 +87,7 @@ class TextFile:
         size, longest = self._path.stat().st_size, LIMITS["characters in a line"]
         with io.TextIOWrapper(raw := self._path.open("rb"), self._encoding, "replace") as text:
             while (start := raw.tell()) <= size:
-                wanted = _BLOCK * 4 ** bisect(_GROW_AFTER_BYTES, start)
+                wanted = max(_BLOCK, min(start, size // _GROWTH, _LARGEST_BLOCK))
                 if self._needs_decoding:
                     data = (text.read(wanted) + text.readline(longest + 1)).encode()
                 else:  # Finding the line's end first spares copying the block.
