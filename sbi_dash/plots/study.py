@@ -31,6 +31,7 @@ class StudyChart:
         self._guide = ColumnDataSource(no_data("x y"))
         plot.line(source=self._guide, color=GREY, line_dash="dotted", line_width=1.5)
         self._sources: list[ColumnDataSource] = []
+        self._legend: Any
         self._legend, points = (
             Legend(
                 ncols=columns,
