@@ -13,6 +13,7 @@ export function render({ model }) {
     else bar.removeAttribute("value");
     button.hidden = !status.action;
     button.textContent = status.action ?? "";
+    button.title = status.kind === "busy" ? "Stop this work" : "Start it again with the present settings";
   }
   model.on("status", follow);
   follow();

@@ -31,18 +31,9 @@ class StudyChart:
         self._guide = ColumnDataSource(no_data("x y"))
         plot.line(source=self._guide, color=GREY, line_dash="dotted", line_width=1.5)
         self._sources: list[ColumnDataSource] = []
-        self._legend: Any
-        self._legend, points = (
-            Legend(
-                ncols=columns,
-                location="center",
-                spacing=4,
-                glyph_height=14,
-                label_height=14,
-                click_policy="hide",
-            ),
-            [],
-        )
+        compact: dict[str, Any] = {"spacing": 4, "glyph_height": 14, "label_height": 14}
+        self._legend: Any = Legend(ncols=columns, location="center", click_policy="hide", **compact)
+        points = []
         for at, ((name, rows), colour, marker) in enumerate(zip(series, cycle(_COLOURS), cycle(_MARKERS))):
             self._sources.append(
                 source := ColumnDataSource(no_data("x y low high"), name=f"{chart.title} {at}")
