@@ -62,7 +62,7 @@ class Rerun:
         size = f"{settings.graphs} graphs at each of {settings.points} values of p"
         text = f"With {settings}, and {size}, {what} will take {about(seconds)}."
         if seconds > max_batch_seconds():
-            cure = f"Choose the quick size, lower T or n, use `sbi-dash study`, or raise {CAP_VARIABLE}."
+            cure = f"Choose the quick size, lower T or n, use the command line, or raise {CAP_VARIABLE}."
             self._ask(f"{text} That is over the server’s limit. {cure}", "error")
         else:
             self._offer = (names, settings, seconds)
