@@ -3,6 +3,7 @@ const FORMATS = { SVG: "Vector, with editable text", PNG: "300 dpi", CSV: "The n
 const PLAIN = [480, 320], WIDE = [672, 288]; // At 96 to the inch: 5 and 7 inches across.
 const PLACES = ["center", "above", "below", "left", "right"];
 const DPI = 300;
+const DRAWN_STYLES = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-dasharray", "opacity", "font-size", "font-weight", "text-anchor"];
 const SCREEN_ONLY = ["toolbar", "elements", "styles", "js_event_callbacks", "js_property_callbacks", "subscribed_events"];
 
 export function render({ model }) {
@@ -20,8 +21,10 @@ export function render({ model }) {
 
   async function download(format) {
     const about = describe(figure);
+    const { diagram } = opener; // A drawing that is no Bokeh plot brings its own `svg` and `csv()`.
+    if (format === "CSV" && diagram) return finish(new Blob(["\ufeff", diagram.csv()]), `${about.name}.csv`);
     if (format === "CSV") return model.send_msg({ id: figure.model.id, name: `${about.name}.csv` });
-    const picture = await draw(figure.model, about, model);
+    const picture = diagram ? copyOnPaper(diagram.svg, model) : await draw(figure.model, about, model);
     if (format === "SVG") finish(picture.svg, `${about.name}.svg`);
     else finish(await png(picture), `${about.name}.png`);
   }
@@ -156,6 +159,26 @@ async function draw(original, about, model) {
     view?.remove();
     stage.remove();
   }
+}
+
+// With the light theme's styles written into each shape, so that the file stands alone.
+function copyOnPaper(original, { on_paper }) {
+  const stage = document.body.appendChild(Object.assign(document.createElement("div"), { className: "paper" }));
+  stage.style.cssText = original.getRootNode().host.style.cssText; // It may set colours.
+  const holder = stage.attachShadow({ mode: "open" }).appendChild(original.parentNode.cloneNode(false));
+  const svg = holder.appendChild(original.cloneNode(true));
+  const { width, height } = svg.viewBox.baseVal;
+  for (const shape of svg.querySelectorAll("path, rect, circle, text")) {
+    const style = getComputedStyle(shape);
+    for (const name of DRAWN_STYLES) shape.setAttribute(name, style.getPropertyValue(name));
+    if (shape.style.translate) shape.setAttribute("transform", `translate(${shape.style.translate.replaceAll("px", "")})`);
+    shape.removeAttribute("style");
+  }
+  svg.insertAdjacentHTML("afterbegin", `<rect width="${width}" height="${height}" fill="white"/>`);
+  const font = Object.values(on_paper).find((value) => value.includes("sans-serif"));
+  Object.entries({ width: `${0.75 * width}pt`, height: `${0.75 * height}pt`, "font-family": font }).forEach((pair) => svg.setAttribute(...pair));
+  stage.remove();
+  return { svg: new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }), width, height };
 }
 
 // Bokeh resamples an image to screen pixels. Put every cell back, as a block that no viewer will blur.

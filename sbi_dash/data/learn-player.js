@@ -32,6 +32,7 @@ export function render({ model }) {
       <clipPath id="cell"><circle r="${RADIUS}"/></clipPath>
       ${model.arrows.map((pair) => arrow(pair, model.arrows)).join("")}${PLACES.map(neuron).join("")}
     </svg>
+    <div style="position: relative">${model.download_button}</div>
     <p role="status"></p>
     <div class="group" role="group" aria-label="Time">
       <button class="button" title="Run the network, or pause it">Play</button>
@@ -39,9 +40,16 @@ export function render({ model }) {
       <button class="button" title="Go back by one step">Back</button>
       <button class="button" title="Go back to t = 0">Rewind</button>
     </div>`;
-  const [play, step, back, rewind] = root.querySelectorAll("button");
+  const [play, step, back, rewind] = root.querySelectorAll(".button");
   const story = root.querySelector("p");
   let [t, timer] = [model.window, null];
+
+  function csv() {
+    const { fired, potentials, chances } = model.frames[t];
+    const rows = potentials.map((potential, i) => [t, i + 1, potential, chances[i], Number(fired[i])]);
+    return ["Step t,Neuron,Potential V,Chance to fire,Spike", ...rows].join("\n");
+  }
+  root.querySelector(".download-figure").diagram = { svg: root.querySelector("svg"), csv };
 
   function show(wanted) {
     if (!model.frames.length) return;

@@ -78,3 +78,17 @@ def test_a_puzzle_link_sends_no_answer_before_reveal(visit, server):
     page.get_by_role("button", name="New puzzle").click()
     expect(page.get_by_text("Hidden", exact=True)).to_be_visible()
     expect(page).to_have_url(re.compile(r"puzzle=(?!2$)\d+$"))
+
+
+def test_the_network_diagram_downloads_like_any_figure(open_link):
+    lesson = open_link("tab=Learn")
+    lesson.sees("t = 30.")
+    files = {}
+    for kind in ("SVG", "CSV"):
+        lesson.page.locator(".player .download-figure").click()
+        with lesson.page.expect_download() as download:
+            lesson.press(kind)
+        files[kind] = download.value.path().read_text(encoding="utf-8-sig")
+    assert "V = 0.20" in files["SVG"]
+    assert "var(" not in files["SVG"]
+    assert files["CSV"].splitlines()[2].startswith("30,2,0.2")

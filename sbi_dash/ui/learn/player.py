@@ -15,5 +15,6 @@ class Player(LateComponent):
     window = param.Integer(doc="How many steps the chart of potentials shows, and the first step shown.")
     speed = param.Number(1, doc="Steps a second.")
     active = param.Boolean(doc="Any change pauses it.")
+    download_button = param.String(asset("figure-button.html"))
 
     _esm = asset("learn-player.js")
