@@ -32,7 +32,7 @@ class StudyChart:
         plot.line(source=self._guide, color=GREY, line_dash="dotted", line_width=1.5)
         self._sources: list[ColumnDataSource] = []
         compact: dict[str, Any] = {"spacing": 4, "glyph_height": 14, "label_height": 14}
-        self._legend: Any = Legend(ncols=columns, location="center", click_policy="hide", **compact)
+        self._items: list[Any] = []
         points = []
         for at, ((name, rows), colour, marker) in enumerate(zip(series, cycle(_COLOURS), cycle(_MARKERS))):
             self._sources.append(
@@ -50,11 +50,12 @@ class StudyChart:
                     plot.scatter(**look, marker=marker, size=6),
                 ]
                 points.append(drawn[1])
-            self._legend.items.append(LegendItem(label=str(name), renderers=drawn))
+            self._items.append(LegendItem(label=str(name), renderers=drawn))
             if drawn[-1] in points:
                 bars = plot.segment("x", "low", "x", "high", **look, line_alpha=0.7)
                 drawn[0].js_link("visible", bars, "visible")
-        plot.add_layout(self._legend, "below")
+        legend = Legend(items=self._items, ncols=columns, location="center", click_policy="hide", **compact)
+        plot.add_layout(legend, "below")
         tips = [("x", "@x{%.4g}"), ("Value", "@y{%.4g}"), ("95%", "@low{%.4g} to @high{%.4g}")]
         formats: Any = dict.fromkeys(["@x", "@y", "@low", "@high"], "printf")
         plot.add_tools(HoverTool(renderers=points, tooltips=tips, formatters=formats, limit=1))
@@ -67,7 +68,7 @@ class StudyChart:
         low = np.maximum(low, y / 3) if "y" in chart.log else low
         rows = chart.rows.assign(x=chart.rows[chart.x].to_numpy(), y=y, low=low, high=high)
         series = rows.groupby("series", sort=False)
-        for source, item, (name, own) in zip(self._sources, self._legend.items, series, strict=True):
+        for source, item, (name, own) in zip(self._sources, self._items, series, strict=True):
             source.data = {column: own[column].to_numpy(np.float64) for column in ("x", "y", "low", "high")}
             item.label = {"value": name}
         ends = np.array([rows.x.min(), rows.x.max()], np.float64)
