@@ -35,7 +35,7 @@ class TableGate(Viewer):
             visible=False,
             css_classes=["primary"],
         )
-        self._bar = JobBar(job, visible=False)
+        self._bar = JobBar(job, visible=False, css_classes=["boxed"])
         self._layout = stack(self._cost, self._button, self._bar, gap=8, visible=False)
         job.param.watch(self._arrange, ["running", "cancelled", "error"])
 
