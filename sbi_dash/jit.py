@@ -1,7 +1,12 @@
 """How every kernel is compiled."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from inspect import getfile, ismodule
+from pathlib import Path
 from typing import Any
 
 import numba
@@ -9,11 +14,30 @@ from numba.core.caching import FunctionCache
 
 
 class _Cache(FunctionCache):
-    """As `cache=True`, with which a full disk would make the kernel's first call fail."""
+    """As `cache=True`, which would fail on a full disk, and miss a change to code in another file."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _fingerprint(function.__module__)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):
             super().save_overload(sig, data)
+
+
+@cache
+def _fingerprint(name: str) -> bytes:
+    """Of a module's source, and that of every module of ours from which it imports compiled code."""
+    module = sys.modules[name]
+    imported = (sys.modules.get(getattr(value, "__module__", ""), value) for value in vars(module).values())
+    others = {other.__name__ for other in imported if _holds_compiled_code(other)} - {name}
+    source = Path(getfile(module)).read_bytes()
+    return sha256(b"".join([source, *map(_fingerprint, sorted(others))])).digest()
+
+
+def _holds_compiled_code(module: Any) -> bool:
+    ours = ismodule(module) and module.__name__.startswith(f"{__package__}.")
+    return ours and not {"jit", "inline", "intrinsic"}.isdisjoint(vars(module))
 
 
 def jit(function: Callable[..., Any]) -> Any:

@@ -59,6 +59,12 @@ def locate(column: int) -> tuple[int, int]:
 
 
 @inline
+def column_at(byte: int, bit: int) -> int:
+    """The inverse of `locate`."""
+    return (byte >> 7 << 10) | (bit << 7) | (byte & 127)
+
+
+@inline
 def _add(a: Any, b: Any, c: Any) -> Any:
     """The sum bit and the carry of three bits."""
     return a ^ b ^ c, majority(a, b, c)
@@ -122,7 +128,7 @@ def sum_rows(
             p4, p6, p5, p7 = _transpose(p4, p6, p5, p7, _PAIRS)
             p0, p4, p1, p5 = _transpose(p0, p4, p1, p5, _NIBBLES)
             p2, p6, p3, p7 = _transpose(p2, p6, p3, p7, _NIBBLES)
-            start, more = (byte >> 7 << 10) | (byte & 127), first > 0
+            start, more = column_at(byte, np.int64(0)), first > 0
             _write(counts, start, p0, more)
             _write(counts, start + BLOCK_BYTES, p1, more)
             _write(counts, start + BLOCK_BYTES * 2, p2, more)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,20 @@ from sbi_dash.model.network import Network
 from sbi_dash.model.raster import Raster
 from sbi_dash.model.simd import load, store, view, where
 from sbi_dash.progress import Progress, ignore_progress
-from sbi_dash.spikes.statistics import TrainStatistics, block_ends
+from sbi_dash.spikes.binning import STEP_SECONDS
+from sbi_dash.spikes.statistics import Sample, TrainStatistics, block_ends, warm_up_steps
 
 _LANES = 64
 _MASK_BYTES = _LANES // 8
 _STRETCH = 128  # The product of the intervals that end within so many steps fits a float32.
+
+
+def sample_of(
+    network: Network, steps: int, progress: Progress, watch: Callable[[Raster], Any] = lambda raster: None
+) -> Sample:
+    """All neurons of a network that has not yet run, as `infer` takes them."""
+    whole, settled = measure(network, [(0, steps), (warm_up_steps(steps), steps)], progress, watch)
+    return Sample(tuple(map(str, range(network.graph.n))), whole, settled, STEP_SECONDS)
 
 
 def measure(
@@ -34,20 +44,27 @@ def measure(
     n, last = network.graph.n, max(stop for _, stop in windows)
     tallies = {start: _Tally(n) for start, _ in windows}  # Windows that start together share one.
     marks = [[start, *(start + block_ends(stop - start)).tolist()] for start, stop in windows]
-    counts, counts_at, sums = np.zeros(n, np.int64), {}, {}
-    for mark in sorted(set().union(*marks)):
-        for raster in network.run_to(mark):
+    edges, sums = np.unique(marks), {}
+    counts = np.zeros((len(edges) - 1, n), np.int32)
+
+    def between(*steps: int) -> NDArray[np.int64]:
+        """Shape (n, len(steps) − 1)."""
+        pairs = pairwise(np.searchsorted(edges, steps))
+        return np.column_stack([counts[first:end].sum(axis=0, dtype=np.int64) for first, end in pairs])
+
+    for end in sorted(set().union(*windows)):
+        for raster in network.run_to(end):
             watch(raster)
-            counts = counts + raster.counts
+            raster.add_counts(edges, counts)
             for start in {start for start, stop in windows if start <= raster.start < stop}:
                 tallies[start].add(raster)
             progress(raster.stop / last)
-        counts_at[mark] = counts
         for start, stop in windows:
-            if stop == mark:
-                sums[start, stop] = tallies[start].interval_sums(counts - counts_at[start])
-    blocks: list[Any] = [np.diff(np.column_stack([counts_at[mark] for mark in own])) for own in marks]
-    return [TrainStatistics(b - a, own, sums[a, b]) for (a, b), own in zip(windows, blocks, strict=True)]
+            if stop == end:
+                sums[start, stop] = tallies[start].interval_sums(between(start, stop)[:, 0])
+    return [
+        TrainStatistics(b - a, between(*own), sums[a, b]) for (a, b), own in zip(windows, marks, strict=True)
+    ]
 
 
 class _Tally:

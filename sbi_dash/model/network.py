@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -82,7 +83,10 @@ class Network:
     def can_fire(self) -> bool:
         """False once every potential is too low ever to give a spike."""
         highest = next(self.copy().run_to(self.step + 1, potentials=True)).potentials.max()
-        return self._phi == kernel.SIGMOID or bool(highest + self._constants[1] >= kernel.SMALLEST_DRAW)
+        _, baseline, _, midpoint, steepness = self._constants
+        if self._phi == kernel.SIGMOID:  # Its far tail is an exponential.
+            return bool((highest + baseline - midpoint) * steepness >= math.log(kernel.SMALLEST_DRAW))
+        return bool(highest + baseline >= kernel.SMALLEST_DRAW)
 
     def run_to(self, stop: int, *, potentials: bool = False) -> Iterator[Raster]:
         """Advance to step `stop`, yielding the spikes (and potentials, if wanted) chunk by chunk."""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sbi_dash.cached import cached_property
 from sbi_dash.jit import jit
 from sbi_dash.model import bitrows
 from sbi_dash.model.bitlists import LANES, SPARE, append, first_place
@@ -30,10 +30,16 @@ class Raster:
         return self.start + len(self.bits) - 1
 
     @cached_property
-    def counts(self) -> NDArray[np.uint16]:
+    def counts(self) -> NDArray[np.int32]:
         """Each neuron's number of spikes."""
-        by_bit = bitrows.column_sums(self.bits).reshape(-1, 8, bitrows.BLOCK_BYTES)
-        return by_bit.transpose(0, 2, 1).ravel()[: self.n]
+        counts = np.zeros((1, self.n), np.int32)
+        self.add_counts(np.array([self.start, self.stop]), counts)
+        return counts[0]
+
+    def add_counts(self, edges: NDArray[np.int64], counts: NDArray[np.int32]) -> None:
+        """Add to `counts[k]` each neuron's spikes from step `edges[k]` to `edges[k + 1]`."""
+        chosen = np.empty(len(self.bits) + bitrows.ROWS_AT_ONCE, np.uint16)
+        _add_counts(self.bits, self.start, edges, counts, chosen, np.empty(8 * self.bits.shape[1], np.uint16))
 
     def spikes(self) -> NDArray[np.bool_]:
         """Shape (steps, n)."""
@@ -53,6 +59,26 @@ class Raster:
 def split(values: NDArray[Any], sizes: NDArray[Any]) -> list[NDArray[Any]]:
     """Consecutive pieces. `np.split` takes several times as long."""
     return [values[first:end] for first, end in pairwise([0, *np.cumsum(sizes).tolist()])]
+
+
+@jit
+def _add_counts(
+    bits: NDArray[np.uint8],
+    start: int,
+    edges: NDArray[np.int64],
+    counts: NDArray[np.int32],
+    chosen: NDArray[np.uint16],
+    sums: NDArray[np.uint16],
+) -> None:
+    """One call for all the bins: on a busy server each call, NumPy's too, waits its turn for the GIL."""
+    for k in range(len(counts)):
+        first, end = max(item(edges, k) - start, 0), min(item(edges, k + 1) - start, len(bits) - 1)
+        if first < end:
+            for t in range(first, end):
+                chosen[np.uint64(t - first)] = t
+            bitrows.sum_rows(bits, chosen, end - first, np.int64(bitrows.SAFE_BATCH), sums)
+            for neuron in range(counts.shape[1]):
+                counts[k, np.uint64(neuron)] += item(sums, bitrows.column_at(neuron >> 3, neuron & 7))
 
 
 @jit

@@ -14,15 +14,14 @@ import sbi_dash
 from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.model.graph import Graph
-from sbi_dash.model.measure import measure
+from sbi_dash.model.measure import sample_of
 from sbi_dash.model.network import RECORDED, Network, draw_graph, stream
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.raster import Raster
 from sbi_dash.model.trains import Trains
 from sbi_dash.progress import Progress, ignore_progress
-from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.spikes.recording import Recording
-from sbi_dash.spikes.statistics import Sample, warm_up_steps
+from sbi_dash.spikes.statistics import Sample
 
 MAX_STEPS = 10**9
 SATURATED_RATE = 0.48
@@ -59,19 +58,19 @@ def simulate(
     network = Network(model, draw_graph(model, seed, matrix=graph, progress=lambda _: progress(0)), seed)
     recorded = np.sort(np.random.default_rng(stream(seed, RECORDED)).permutation(model.n)[:record])
 
-    # A bounded number of saved states, so that memory does not grow with the length of the run.
-    stride = max(network.chunk_steps // 4, -(-steps // int(np.clip(2e6 / model.n, 16, 256))))
-    marks = np.r_[0:steps:stride, steps]
+    # A bounded number of counts and saved states, so that memory does not grow with the length of the run.
+    least = -(-steps // int(np.clip(2e6 / model.n, 16, 256)))
+    marks = np.r_[0 : steps : max(least, network.chunk_steps // 4), steps]
     counts = np.zeros((len(marks) - 1, model.n), np.int32)
-    checkpoints, trains = [], Trains(recorded)
-    for stretch, stop in enumerate(marks[1:].tolist()):
+    checkpoints, trains = [], Trains(recorded, 0, steps)
+    while network.step < steps:
         checkpoints.append(network.copy())
-        for raster in network.run_to(stop):
-            counts[stretch] += raster.counts
+        for raster in network.run_to(min(network.step + max(least, network.chunk_steps), steps)):
+            raster.add_counts(marks, counts)
             if record:
                 trains.add(raster)
             progress(raster.stop / steps)
-    return Run(model, seed, network.graph, trains.recording(0, steps), marks, counts, (*checkpoints, network))
+    return Run(model, seed, network.graph, trains.recording(), marks, counts, (*checkpoints, network))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,7 +82,7 @@ class Run:
     recording
         The recorded neurons, named by their index. Step t, counted from 0, is at t milliseconds.
     marks
-        The steps at which a state was saved, from 0 to `steps`.
+        Steps from 0 to `steps`, which cut the run into at most 256 stretches.
     counts
         Shape (len(marks) − 1, n): each neuron's spikes between consecutive marks.
     """
@@ -129,9 +128,8 @@ class Run:
         self, start: int = 0, stop: int | None = None, *, potentials: bool = False
     ) -> Iterator[Raster]:
         """The spikes of steps `start` to `stop`, chunk by chunk."""
-        start = _whole("start", start, 0, self.steps)
-        stop = self.steps if stop is None else _whole("stop", stop, start, self.steps)
-        network = self._checkpoints[int(np.searchsorted(self.marks, start, side="right")) - 1].copy()
+        start, stop = self._span(start, stop)
+        network = next(saved for saved in reversed(self._checkpoints) if saved.step <= start).copy()
         for _ in network.run_to(start):
             pass
         return network.run_to(stop, potentials=potentials)
@@ -147,18 +145,28 @@ class Run:
         pieces = (raster.potentials[:, chosen] for raster in self.replay(start, stop, potentials=True))
         return np.concatenate([np.empty((0, len(chosen)), np.float32), *pieces])
 
-    def record(self, neurons: ArrayLike, start: int = 0, stop: int | None = None) -> Recording:
+    def record(
+        self,
+        neurons: ArrayLike,
+        start: int = 0,
+        stop: int | None = None,
+        progress: Progress = ignore_progress,
+    ) -> Recording:
         """A recording of any neurons of this run."""
-        trains = Trains(np.unique(self._neurons(neurons)))
+        start, stop = self._span(start, stop)
+        trains = Trains(np.unique(self._neurons(neurons)), start, stop)
         for raster in self.replay(start, stop):
             trains.add(raster)
-        return trains.recording(start, self.steps if stop is None else stop)
+            progress((raster.stop - start) / (stop - start))
+        return trains.recording()
 
     def sample(self, progress: Progress = ignore_progress) -> Sample:
         """The statistics of all n neurons, which `infer` takes in place of a recording."""
-        windows = [(0, self.steps), (warm_up_steps(self.steps), self.steps)]
-        whole, settled = measure(self._checkpoints[0].copy(), windows, progress)
-        return Sample(tuple(map(str, range(self.model.n))), whole, settled, STEP_SECONDS)
+        return sample_of(self._checkpoints[0].copy(), self.steps, progress)
+
+    def _span(self, start: int, stop: int | None) -> tuple[int, int]:
+        start = _whole("start", start, 0, self.steps)
+        return start, self.steps if stop is None else _whole("stop", stop, start, self.steps)
 
     def _neurons(self, neurons: ArrayLike) -> NDArray[np.int64]:
         return np.array([_whole("neuron", i, 0, self.model.n - 1) for i in np.ravel(neurons)], np.int64)

@@ -8,9 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.model.cost import step_seconds
-from sbi_dash.model.raster import Raster
 from sbi_dash.model.run import Run
-from sbi_dash.model.simd import aligned_zeros
 from sbi_dash.plots.screen import MAX_COLUMNS, MAX_SPIKES, Screen, Window, close_up
 from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.binning import STEP_SECONDS
@@ -79,9 +77,7 @@ class RunSource:
         rows = np.arange(window.low, window.high)
         steps, owners, found = [], [], 0
         for raster in self.run.replay(edges[0], edges[-1]):
-            cuts = np.clip(edges, raster.start, raster.stop) - raster.start
-            for column in np.flatnonzero(np.diff(cuts)):
-                counts[column] += _counts_between(raster, cuts[column], cuts[column + 1])
+            raster.add_counts(edges, counts)
             found += int(raster.counts[rows].sum())
             if found <= MAX_SPIKES:
                 steps.append(np.concatenate(raster.spike_steps(rows)))
@@ -91,9 +87,3 @@ class RunSource:
             return counts, None
         at, owner = np.concatenate(steps).astype(np.float64), np.concatenate(owners)
         return counts, (at[at >= start] * STEP_SECONDS, owner[at >= start])
-
-
-def _counts_between(raster: Raster, first: int, end: int) -> NDArray[np.uint16]:
-    bits = aligned_zeros((end - first + 1, raster.bits.shape[1]), np.uint8)
-    bits[:-1] = raster.bits[first:end]
-    return Raster(raster.start + first, raster.n, bits, raster.potentials[:0]).counts

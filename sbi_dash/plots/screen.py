@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sbi_dash.cached import cached_property
 from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.wording import counted, duration
 

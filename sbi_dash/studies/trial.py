@@ -12,16 +12,14 @@ from numpy.typing import NDArray
 
 from sbi_dash.inference.features import Floats
 from sbi_dash.model.graph import Graph
-from sbi_dash.model.measure import measure
+from sbi_dash.model.measure import sample_of
 from sbi_dash.model.network import Network, draw_graph
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.raster import Raster
 from sbi_dash.model.trains import Trains
 from sbi_dash.parallel.checkpoints import Arrays
 from sbi_dash.progress import Progress
-from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.spikes.recording import Recording
-from sbi_dash.spikes.statistics import Sample, warm_up_steps
 from sbi_dash.studies.bench import Bench, Estimators, Observed
 
 RIGHT = "right model"
@@ -93,7 +91,8 @@ def run_trial(bench: Bench, task: Task, progress: Progress) -> Arrays:
     model = TRUTHS[task.truth](settings.model.replace(p=bench.p[task.node]))
     seed = (settings.seed, task.node, task.graph, _number(task.truth), _SEED_TAG)
     graph = draw_graph(model, seed)
-    trains = Trains(np.arange(min(model.n, settings.s * max(probe.trains for probe in task.probes))))
+    recorded = min(model.n, settings.s * max(probe.trains for probe in task.probes))
+    trains = Trains(np.arange(recorded), 0, settings.steps)
     rasters: list[Raster] = []
 
     def watch(raster: Raster) -> None:
@@ -101,11 +100,9 @@ def run_trial(bench: Bench, task: Task, progress: Progress) -> Arrays:
         if bench.own:
             rasters.append(raster)
 
-    windows = [(0, settings.steps), (warm_up_steps(settings.steps), settings.steps)]
-    whole, settled = measure(Network(model, graph, seed), windows, progress, watch)
-    sample = Sample(tuple(map(str, range(model.n))), whole, settled, STEP_SECONDS)
+    sample = sample_of(Network(model, graph, seed), settings.steps, progress, watch)
     everyone = bench.observe(sample, bench.own.statistic.of_network(rasters) if bench.own else None)
-    recording = trains.recording(0, settings.steps)
+    recording = trains.recording()
     trial = Trial(bench, Estimators(bench, progress), model, graph, everyone, recording)
     results: dict[str, Any] = {}
     for probe in task.probes:

@@ -24,7 +24,7 @@ Jobs with the same one belong to one visitor, and count towards one share of eac
 """
 
 QUEUED = "waiting for the server to finish other long work"
-_REPORT_SECONDS = 0.15
+_REPORT_SECONDS = 0.4
 _request = threading.local()
 
 

@@ -6,6 +6,7 @@ import math
 import re
 from typing import Any
 
+import panel as pn
 import param
 
 from sbi_dash.assets import asset
@@ -61,8 +62,9 @@ class Slider(Component):
         except InputError as error:
             self.problem = f"{error} Still using {self.value:,.10g}."
         else:
-            self.problem = ""
-            setattr(self._parameter.owner, self._parameter.name, value)
+            with pn.io.hold():  # All that follows goes in one message.
+                self.problem = ""
+                setattr(self._parameter.owner, self._parameter.name, value)
 
 
 def parse_number(text: str, parameter: Any) -> float:

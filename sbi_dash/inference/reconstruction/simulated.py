@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,20 +11,11 @@ from sbi_dash.inference.reconstruction.detection import reconstruct
 from sbi_dash.inference.reconstruction.result import Reconstruction
 from sbi_dash.model.run import Run
 from sbi_dash.progress import Progress, ignore_progress, part_of
-from sbi_dash.spikes.binning import STEP_SECONDS
-from sbi_dash.spikes.recording import Recording
 
 
 def reconstruct_run(run: Run, neurons: Sequence[int], progress: Progress = ignore_progress) -> Reconstruction:
     """Replay the neurons' spikes. Only the power, and so the interval, draws on the run's model."""
-    pieces = []
-    for start, stop in pairwise(run.marks):  # In stretches, so that the replay can be cancelled.
-        progress(start / run.steps / 2)
-        pieces.append(run.record(neurons, start, stop).units)
-    trains = {
-        parts[0].name: np.concatenate([part.times for part in parts]) for parts in zip(*pieces, strict=True)
-    }
-    recording = Recording.from_times(trains, start=0, stop=run.steps * STEP_SECONDS)
+    recording = run.record(neurons, progress=part_of(progress, 0, 2))
     return reconstruct(recording, strength=_strength(run), progress=part_of(progress, 1, 2))
 
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 
 import panel as pn
 
+from sbi_dash.cached import cached_property
 from sbi_dash.inference.fit import Fit
 from sbi_dash.model.run import Run
 from sbi_dash.report import summary

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from typing import Any
 
 import panel as pn
 import param
 
+from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.model.cost import step_seconds
 from sbi_dash.model.parameters import MAX_NEURONS
