@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from sbi_dash.errors import InputError
 from sbi_dash.inference.curve import check_level, drop
@@ -53,21 +53,25 @@ class Plan:
         return sizes[too_few] if too_few < len(sizes) else None
 
 
-def planning_spec(model: Model) -> TableSpec:
+def planning_spec(model: Model, progress: Progress = ignore_progress) -> TableSpec:
     """The table for recordings of this model, chosen by a short run's rate."""
-    return spec_for("default", model, _short_run_rate(**model.settings()))
+    return spec_for("default", model, _short_run_rate(model, progress))
 
 
-@lru_cache(maxsize=256)
-def _short_run_rate(**settings: Any) -> float:
-    steps = int(np.clip(1e7 / settings["n"], 1000, 10_000))
-    return float(simulate(Model(**settings), steps=steps, seed=0, record=0).rates.mean())
+def short_run_steps(model: Model) -> int:
+    return int(np.clip(1e7 / model.n, 1000, 10_000))
+
+
+@cached(LRUCache(256), key=lambda model, _: tuple(model.settings().items()), lock=Lock())
+def _short_run_rate(model: Model, progress: Progress) -> float:
+    run = simulate(model, steps=short_run_steps(model), seed=0, record=0, progress=progress)
+    return float(run.rates.mean())
 
 
 def plan(model: Model, *, level: float = 0.95, progress: Progress = ignore_progress) -> Plan:
     """Plan an experiment on a network like `model`. Its table is built if it is missing."""
     check_level(level)
-    table = get_table(planning_spec(model), progress)
+    table = get_table(planning_spec(model, lambda _: progress(0)), progress)
     if not table.p[0] <= model.p <= table.p[-1]:
         raise InputError(
             f"At p = {model.p:g} this network dies out, saturates or hardly responds to p, so no recording "

@@ -12,9 +12,7 @@ from bokeh.resources import Resources
 from sbi_dash import __version__
 from sbi_dash.assets import asset
 from sbi_dash.plots.style import FONT, LIGHT
-from sbi_dash.report.blocks import Block, Bullets, Callout, Grid, Picture, element
-
-__all__ = ["Bullets", "Callout", "Grid", "Picture", "Section", "html_page"]
+from sbi_dash.report.blocks import Block, Picture, element
 
 # The browser itself refuses any request. Bokeh compiles its tick formatters with `eval`.
 _POLICY = (

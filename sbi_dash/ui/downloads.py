@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 import tempfile
 from collections.abc import Callable
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, cast
 
 import param
 
 from sbi_dash.assets import asset
+from sbi_dash.progress import Progress
 from sbi_dash.ui.loading.late_component import LateComponent
 from sbi_dash.ui.loading.upload import CHUNK_BYTES
 from sbi_dash.ui.visitor import Visitor
@@ -22,6 +23,15 @@ class File(NamedTuple):
     ending: str
     write: Callable[[IO[bytes]], Any]
     seconds: float = 0
+
+
+class _Cancellable(NamedTuple):
+    file: IO[bytes]
+    progress: Progress
+
+    def write(self, data: bytes) -> int:
+        self.progress(0)
+        return self.file.write(data)
 
 
 class Downloads(LateComponent):
@@ -59,9 +69,9 @@ class Downloads(LateComponent):
     def _write(self, wanted: File) -> None:
         self._file_name, self.busy = re.sub(r"\W+", "-", wanted.title).strip("-") + wanted.ending, True
 
-        def work(_: Any) -> IO[bytes]:
+        def work(progress: Progress) -> IO[bytes]:
             file = tempfile.TemporaryFile()  # noqa: SIM115 (It stays open until the last chunk has gone.)
-            wanted.write(file)
+            wanted.write(cast(IO[bytes], _Cancellable(file, progress)))
             file.seek(0)
             return file
 

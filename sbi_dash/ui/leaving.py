@@ -7,8 +7,9 @@ from typing import Any
 
 from bokeh.document import Document
 from bokeh.events import ConnectionLost
+from bokeh.models import CustomJS
 
-from sbi_dash.ui.memory import collect_seldom, release_soon
+from sbi_dash.ui.memory import tune_collector
 
 _SECONDS_TO_RECONNECT = 2
 
@@ -26,12 +27,12 @@ def on_leaving(document: Document, close: Callable[[], None]) -> None:
 
     def destroyed(_: Any) -> None:
         close()  # A page that never connected ends only here.
-        release_soon()
 
     def lost(_: Any) -> None:
         loop = context.server_context.application_context.io_loop  # From Bokeh 3.10, this is another thread.
         loop.add_callback(loop.call_later, _SECONDS_TO_RECONNECT, give_up)
 
-    collect_seldom()
+    tune_collector()
     document.on_event(ConnectionLost, lost)
     document.on_session_destroyed(destroyed)
+    document.js_on_event(ConnectionLost, CustomJS(code="document.getElementById('lost').hidden = false"))

@@ -39,14 +39,20 @@ def check_caps() -> None:
     max_seconds(), max_neurons(), max_cache_bytes(), import_module("sbi_dash.spikes.limits")
 
 
-def check_cost(model: Model, steps: int) -> None:
-    """Refuse a simulation that is over the cap, and say what would be under it."""
-    if model.n > (largest := max_neurons()):
+def check_neurons(n: int) -> None:
+    if n > (largest := max_neurons()):
         raise InputError(f"The server allows {largest:,} neurons. Lower n. {how_to_raise('neurons')}")
+
+
+def check_cost(model: Model, steps: int, *, fixed_length: bool = False) -> None:
+    """Refuse a simulation that is over the cap, and say what would be under it."""
+    check_neurons(model.n)
     seconds, allowed = simulation_seconds(model, steps), max_seconds()
     if seconds > allowed:
         most = affordable_steps(model, allowed)
-        cure = f"Lower T to {round_down(most):,}, or lower n." if most >= 10 else "Lower n."
+        cure = (
+            f"Lower T to {round_down(most):,}, or lower n." if most >= 10 and not fixed_length else "Lower n."
+        )
         cost = f"{round_down(seconds):,} s" if seconds >= 10 else f"{seconds:.2g} s"
         raise InputError(f"This would take about {cost}, and the server allows {duration(allowed)}. {cure}")
 

@@ -15,6 +15,7 @@ from bokeh.models.ui.panes import Pane
 
 from sbi_dash.report.blocks import Callout, Tile, TileRow, Tone, element
 from sbi_dash.ui.figure_downloads import add_download_button
+from sbi_dash.ui.jobs import Job
 from sbi_dash.ui.lean import Column, Html, Row
 
 # Not `visible`: in Panel 1.9, showing an HTML pane that is not yet drawn breaks off the page's update.
@@ -109,6 +110,11 @@ class Notice:
         """An empty text hides it."""
         html = Callout(text, tone, title).html() if text else ""
         self._pane.param.update(object=html, styles=_SHOWN if text else _HIDDEN)
+
+    def follow(self, *jobs: Job) -> None:
+        """Show their errors."""
+        for job in jobs:
+            job.param.watch(lambda event: self.show(event.new, "error"), "error")
 
     def __panel__(self) -> pn.pane.HTML:
         return self._pane

@@ -62,7 +62,7 @@ class RasterView(param.Parameterized):
         for axis_range in (self.chart.time, self.chart.rows):
             for end in ("start", "end"):
                 axis_range.on_change(end, self._moved)
-        self._job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
+        self._error.follow(self._job)
         self.param.watch(lambda event: self.chart.mark(event.new), "row")
 
     def show(self, source: SpikeSource, window: Window | None = None) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import nullcontext
 from typing import Any
 
 import panel as pn
@@ -62,7 +63,8 @@ class Slider(Component):
         except InputError as error:
             self.problem = f"{error} Still using {self.value:,.10g}."
         else:
-            with pn.io.hold():  # All that follows goes in one message.
+            # All that follows goes in one message. Before the page has loaded, Panel would drop it.
+            with pn.io.hold() if pn.state.loaded else nullcontext():
                 self.problem = ""
                 setattr(self._parameter.owner, self._parameter.name, value)
 

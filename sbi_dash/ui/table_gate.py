@@ -14,6 +14,7 @@ from sbi_dash.spikes.wording import about
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.job_bar import JobBar
 from sbi_dash.ui.jobs import Job
+from sbi_dash.ui.lanes import HEAVY_SECONDS
 from sbi_dash.ui.limits import CAP_VARIABLE, max_batch_seconds, max_seconds
 from sbi_dash.ui.parts import Notice, stack
 
@@ -25,7 +26,7 @@ class TableGate(Viewer):
 
     def __init__(self, job: Job) -> None:
         super().__init__()
-        self._job, self._label = job, job.label
+        self._job, self._label, self._slow = job, job.label, False
         self._accept: Callable[[], None] = lambda: None
         self._cost = Notice()
         self._button = Buttons(
@@ -40,7 +41,12 @@ class TableGate(Viewer):
         job.param.watch(self._arrange, ["running", "cancelled", "error"])
 
     def start(
-        self, work: Callable[[Progress], Any], done: Callable[[Any], Any], build_seconds: float = 0
+        self,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], Any],
+        build_seconds: float = 0,
+        *,
+        other_seconds: float = 0,
     ) -> bool:
         """Whether the work has started. If not, the visitor is told why."""
         cost = about(build_seconds)
@@ -50,7 +56,8 @@ class TableGate(Viewer):
             self._job.label = (
                 f"Building the reference table for this model ({cost})" if build_seconds else self._label
             )
-            self._job.start(work, done, seconds=cores() * build_seconds)
+            self._slow = bool(build_seconds) or other_seconds > HEAVY_SECONDS
+            self._job.start(work, done, seconds=cores() * build_seconds + other_seconds)
 
         if build_seconds <= _UNASKED_SHARE * max_seconds():
             begin()
@@ -76,7 +83,7 @@ class TableGate(Viewer):
         """Quick work takes no room, so that the page does not jump while a slider moves."""
         job = self._job
         self._layout.visible = self._bar.visible = bool(
-            job.error or job.cancelled or job.queued or (job.running and job.label != self._label)
+            job.error or job.cancelled or job.queued or (job.running and self._slow)
         )
 
     def __panel__(self) -> pn.Column:

@@ -27,7 +27,7 @@ def warm_up() -> None:
     _, dataset = example_draft(next(iter(EXAMPLES))).read()
     assert isinstance(dataset, Dataset)
     Overview.of(dataset.recording, None, ignore_progress)
-    correlogram(run.recording, run.recording.names[0])
+    correlogram(dataset.recording, dataset.recording.names[0])
     reconstruct(run.recording)
     gc.collect()
     gc.freeze()  # What is left stays for good, so no later collection need look at it.

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.epochs import disjoint
 from sbi_dash.spikes.recording import Recording
+from sbi_dash.ui.limits import reading_seconds
 from sbi_dash.ui.loading.dataset import Dataset
 from sbi_dash.ui.loading.loader import loader_of
 from sbi_dash.ui.visitor import Visitor
@@ -135,7 +136,8 @@ class Editor(param.Parameterized):
             self.whole, self._visitor.recording = recordings
 
         self.param.update(edits=edits, problem="")
-        self._job.start(apply, publish)
+        rebuilt = known.bin_width != edits.bin_width
+        self._job.start(apply, publish, seconds=reading_seconds(known) if rebuilt else 0)
 
     def _refuse(self, problem: str) -> None:
         self.param.update(edits=self._made, problem=problem)

@@ -35,8 +35,7 @@ class RecordingView:
         self._title, self._tiles = html_pane(align="center"), Tiles()
         self._notes = html_pane(styles={"flex": "1000 1 auto"})  # The card's spare height goes below them.
         self._error, self._gaps, self._nothing = Notice(), Notice(), Notice()
-        for job in (self._job, downloads.job):
-            job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
+        self._error.follow(self._job, downloads.job)
 
         self.raster = RasterView(visitor, "Spikes and mean rate")
         self.raster.card.layout.append(html_pane(element("caption", _RATE_CAPTION)))

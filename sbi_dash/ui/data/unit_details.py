@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import panel as pn
 import param
 
 from sbi_dash.plots.correlogram import Correlogram, CorrelogramChart, correlogram_of
 from sbi_dash.plots.log_intervals import LogIntervalChart, LogIntervals, log_intervals_of
 from sbi_dash.plots.style import BLUE, ORANGE
+from sbi_dash.progress import Progress
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.spikes.wording import shortened
 from sbi_dash.ui.buttons import Buttons
@@ -19,6 +21,7 @@ from sbi_dash.ui.parts import Card, Notice, figure_pane, side_by_side, stack
 from sbi_dash.ui.visitor import Visitor
 
 _WINDOWS = {"±50 ms": 0.05, "±1 s": 1.0}
+_SECONDS_A_SPIKE, _SECONDS_A_PAIR = 1e-7, 3e-9
 
 
 class UnitDetails(param.Parameterized):
@@ -32,7 +35,7 @@ class UnitDetails(param.Parameterized):
         self._name = ""
         self._short: dict[str, str] = {}
         self._job, self._error = visitor.job("Correlating"), Notice()
-        self._job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
+        self._error.follow(self._job)
         helps = dict.fromkeys(_WINDOWS, "The range of lags in both correlograms")
         self._window = Buttons("Lags", helps, self._set_window, active=next(iter(_WINDOWS)))
         target = Choice(self.param.target, width=104, sizing_mode=None, css_classes=["quiet-label"])
@@ -72,9 +75,10 @@ class UnitDetails(param.Parameterized):
         window = _WINDOWS[self._window.active]
         first, second = (shortened(self._short[unit], 14) for unit in (name, target))
 
-        def count(_: Any) -> tuple[LogIntervals, Correlogram, Correlogram]:
-            auto, cross = (correlogram_of(recording, name, other, window) for other in (name, target))
-            return log_intervals_of(recording, name), auto, cross
+        def count(progress: Progress) -> tuple[LogIntervals, Correlogram, Correlogram]:
+            auto = correlogram_of(recording, name, name, window)
+            progress(0.5)
+            return log_intervals_of(recording, name), auto, correlogram_of(recording, name, target, window)
 
         def paint(counts: tuple[LogIntervals, Correlogram, Correlogram]) -> None:
             intervals, auto, cross = counts
@@ -85,7 +89,13 @@ class UnitDetails(param.Parameterized):
             self._auto_card.caption.show(f"{auto.describe()} Dashed: steady Poisson spikes at this rate.")
             self._cross_card.caption.show(f"{cross.describe()} At positive lags {second} follows {first}.")
 
-        self._job.start(count, paint)
+        self._job.start(count, paint, seconds=_counting_seconds(recording, name, target, window))
 
     def __panel__(self) -> pn.Column:
         return self._layout
+
+
+def _counting_seconds(recording: Recording, name: str, target: str, window: float) -> float:
+    spikes = {unit.name: len(unit.times) for unit in recording.units}
+    near = (spikes[name] + spikes[target]) * min(1, 2 * window / np.diff(recording.epochs).sum())
+    return spikes[name] * (_SECONDS_A_SPIKE + near * _SECONDS_A_PAIR)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from sbi_dash.inference.fit import Fit
+from sbi_dash.inference.lookalike import lookalike_seconds
 from sbi_dash.model.run import Run
 from sbi_dash.plots.likelihood import CurveChart
 from sbi_dash.report import summary
@@ -12,6 +13,7 @@ from sbi_dash.report.blocks import Bullets
 from sbi_dash.report.contrast_charts import SIDES, Contrast, ContrastCharts
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.ui.job_bar import JobBar
+from sbi_dash.ui.limits import reading_seconds
 from sbi_dash.ui.parts import Card, figure_pane, html_pane, side_by_side, stack
 from sbi_dash.ui.raster_view import RasterView
 from sbi_dash.ui.visitor import Visitor
@@ -59,7 +61,12 @@ class Disagreement:
         self._tests.object = summary.tests(fit).html()
         self._tests_card.layout.visible = not fit.off_table
         self._curve.show(fit.curve, trusted=False)
-        self._job.start(partial(Contrast.of, fit, source), self._paint)
+        self._comparison.css_classes = ["outdated"]
+        seconds = lookalike_seconds(fit) + (0 if isinstance(source, Run) else reading_seconds(source))
+        self._job.start(partial(Contrast.of, fit, source), self._paint, seconds=seconds)
+
+    def stop(self) -> None:
+        self._job.drop()
 
     def _wait(self) -> None:
         self._bar.visible, self._comparison.visible = True, False
@@ -69,4 +76,5 @@ class Disagreement:
             card.caption.show(picture.caption, title=picture.title)
         for raster, view in zip(self._rasters, contrast.rasters(), strict=True):
             raster.show(*view)
-        self._bar.visible, self._comparison.visible = False, True
+        self._bar.visible = False
+        self._comparison.param.update(visible=True, css_classes=[])

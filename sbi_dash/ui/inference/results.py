@@ -25,6 +25,7 @@ class Results:
     def __init__(self, visitor: Visitor, estimate_w: Callable[[], object]) -> None:
         self._visitor, self._estimate_w, self._take_away = visitor, estimate_w, TakeAway(visitor)
         self._afterwards = Afterwards(visitor.schedule)
+        self._shown: Estimate | Disagreement | None = None
         self._verdict = html_pane(css_classes=["large"], styles={"flex": "1 1 400px"})
         head = Row(
             self._verdict,
@@ -50,6 +51,8 @@ class Results:
         self._take_away.offer(fit, source)
         view = self._estimate if fit.verdict == "fits" else self._disagreement
         stays_in_view = self.layout.visible and view.layout in self._views.objects and view.layout.visible
+        self._stop_comparing()
+        self._shown = view
         view.show(fit, source, units)
         if view.layout not in self._views.objects:
             self._views.append(view.layout)
@@ -73,7 +76,12 @@ class Results:
         """Hide or grey out a result that no longer answers the question."""
         self._afterwards.drop()
         self._second_opinion.stop()
+        self._stop_comparing()
         self.layout.param.update({"visible": False} if hide else {"css_classes": ["outdated"]})
+
+    def _stop_comparing(self) -> None:
+        if isinstance(self._shown, Disagreement):
+            self._shown.stop()
 
     def __panel__(self) -> pn.Column:
         return self.layout

@@ -23,7 +23,7 @@ from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.inference.controls import RECORDING, SIMULATION, Choices, sidebar
 from sbi_dash.ui.inference.results import Results
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.limits import reading_seconds
+from sbi_dash.ui.limits import check_neurons, reading_seconds
 from sbi_dash.ui.parts import Notice, stack
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.table_gate import TableGate
@@ -45,7 +45,8 @@ class InferenceTab(Tab):
         self._measured: Measured | None = None
         self._simulated_s = choices.s
         self._measuring = visitor.job("Measuring every unit")
-        self._gate = TableGate(visitor.job("Inferring"))
+        inferring = visitor.job("Inferring")
+        self._gate = TableGate(inferring)
         self._prompt = Notice()
         self._confirm = Buttons(
             "Assumptions",
@@ -62,6 +63,7 @@ class InferenceTab(Tab):
         choices.param.watch(self._switch, "source")
         choices.assumed.param.watch(lambda *_: choices.param.trigger("confirmed"), list(Model().settings()))
         self._measuring.param.watch(lambda _: self._wait(), ["error", "cancelled"])
+        inferring.param.watch(lambda event: event.new and self._results.withdraw(hide=True), "error")
         if visitor.recording is not None:
             self._loaded()
         self._switch()
@@ -155,6 +157,7 @@ class InferenceTab(Tab):
         settings |= {"method": choices.method, "level": choices.level}
 
         def price(progress: Progress) -> tuple[Question, float, Fit | None]:
+            check_neurons(settings["n"])
             question = Question.ask(measured.sample[np.sort(drawn)], **settings)
             seconds = question.seconds_to_build()
             return question, seconds, None if seconds else _complete(question, progress)

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from sbi_dash.inference.fit import Fit
-from sbi_dash.model.examples import EXAMPLES
 from sbi_dash.model.run import Run
 from sbi_dash.report.analysis import Analysis, Origin
 from sbi_dash.report.attempts import Attempt
@@ -41,7 +38,7 @@ class TakeAway:
             align="center",
             styles={"gap": "4px"},
         )
-        report.job.param.watch(lambda event: self.problem.show(event.new, "error"), "error")
+        self.problem.follow(report.job)
         self._loader.param.watch(self._start_afresh, "dataset")
 
     def offer(self, fit: Fit, source: Run | Recording) -> None:
@@ -58,7 +55,7 @@ class TakeAway:
     def _start_afresh(self, event: Any) -> None:
         """Another reading of the same files, such as another well, is one more try and no new upload."""
         old, new = event.old and event.old.draft, event.new.draft
-        if not (old and (old.paths == new.paths if new.paths else old.spikes is new.spikes)):
+        if not (old and (old.upload is new.upload if new.upload else old.spikes is new.spikes)):
             self._tried = {}
 
     def _code(self) -> str:
@@ -82,13 +79,7 @@ class TakeAway:
 def _origin(dataset: Dataset, bin_width: float) -> Origin:
     draft = dataset.draft
     options = draft.answers | ({} if bin_width == dataset.recording.bin_width else {"bin_width": bin_width})
-    if not draft.paths:
-        assert draft.spikes
-        names = {example.file_name: name for name, example in EXAMPLES.items()}
-        return Origin(dataset.title, dataset.recording, {}, options, names[draft.spikes.parts[0].source])
-    # Each upload has its own folder in the temporary one.
-    files = {"/".join(path.relative_to(Path(tempfile.gettempdir())).parts[1:]): path for path in draft.paths}
-    return Origin(dataset.title, dataset.recording, files, options)
+    return Origin(dataset.title, dataset.recording, draft.files, options, draft.example)
 
 
 def _completed(analysis: Analysis, dataset: Dataset | None) -> Analysis:

@@ -12,6 +12,7 @@ from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.questions import Question
 from sbi_dash.spikes.readers import LoadedSpikes, load_spikes
 from sbi_dash.spikes.recording import Recording
+from sbi_dash.ui.loading.upload import Upload
 
 _AFTER_PARSING = ("time_unit", "sampling_rate", "well")
 
@@ -24,11 +25,17 @@ class Draft:
     """
 
     title: str
-    paths: tuple[Path, ...]
     notes: tuple[str, ...] = ()
     answers: dict[str, Any] = field(default_factory=dict)
     asked: dict[str, Question] = field(default_factory=dict)
     spikes: LoadedSpikes | None = None
+    upload: Upload | None = None
+    example: str | None = None
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """Where each is stored, by the name under which it was dropped."""
+        return {str(path): self.upload.root / path for path in self.upload.paths} if self.upload else {}
 
     def answered(self, question: Question, value: Any) -> Draft:
         option = question.option
@@ -49,7 +56,8 @@ class Draft:
         try:
             if draft.spikes is None:
                 options = {name: value for name, value in self.answers.items() if name not in _AFTER_PARSING}
-                draft = replace(self, spikes=load_spikes(self.paths, progress=progress, **options))
+                paths = list(self.files.values())
+                draft = replace(self, spikes=load_spikes(paths, progress=progress, **options))
             assert draft.spikes
             recording = draft.recording()
         except Question as question:

@@ -23,4 +23,5 @@ def example_draft(name: str) -> Draft:
         path = Path(folder, example.file_name)
         write_spikes(example.recording(), path)
         spikes = load_spikes(path)
-    return Draft(f"Example: {name.lower()}", (), (f"Simulated: {example.description}",), spikes=spikes)
+    notes = (f"Simulated: {example.description}",)
+    return Draft(f"Example: {name.lower()}", notes, spikes=spikes, example=name)

@@ -128,13 +128,11 @@ class Loader(param.Parameterized):
             if self._arrived is not self._loaded:
                 self._arrived.delete()
         self._arriving, self._arrived = None, upload
-        self._read(
-            Draft(upload.title, tuple(upload.root / path for path in upload.paths), tuple(upload.notes))
-        )
+        self._read(Draft(upload.title, tuple(upload.notes), upload=upload))
 
     def _read(self, draft: Draft) -> None:
         self.param.update(question=None, status={"kind": "busy", "text": f"Reading {draft.title}"})
-        size = self._arrived.size if self._arrived and draft.spikes is None else 0
+        size = draft.upload.size if draft.upload else 0
         self._job.start(draft.read, self._finish, seconds=2 * HEAVY_SECONDS * (size > _QUICK_BYTES))
 
     def _finish(self, result: tuple[Draft, Dataset | Question]) -> None:
@@ -146,9 +144,9 @@ class Loader(param.Parameterized):
         # A number, because param tells watchers of any other object even if it is the same one.
         loaded = self._visitor.loaded if outcome.same_units_as(self.dataset) else next(_serial_numbers)
         self._draft = None
-        if self._loaded is not self._arrived and self._loaded and not self._loaded.holds(draft.paths):
-            self._loaded.delete()
-        if self._arrived and self._arrived.holds(draft.paths):
-            self._loaded = self._arrived
+        for upload in (self._arrived, self._loaded):
+            if upload and upload is not draft.upload:
+                upload.delete()
+        self._arrived = self._loaded = draft.upload
         self.param.update(dataset=outcome, status={})
         self._visitor.param.update(recording=outcome.recording, recording_title=outcome.title, loaded=loaded)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -16,7 +15,7 @@ from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.wording import counted, listed, shortened
 from sbi_dash.ui.loading.file_sets import completes, title_of, worth_sending
-from sbi_dash.ui.memory import release_soon
+from sbi_dash.ui.memory import collect_soon
 
 CHUNK_BYTES = 4_000_000
 _SPARE_DISK_BYTES = 200_000_000
@@ -50,8 +49,9 @@ class Upload:
             left
         )
         self._unfinished = list(reversed(self._sizes.items()))
+        self._check_limit()
         try:
-            self._check_size()
+            self._check_room()
             self._folder = tempfile.TemporaryDirectory(prefix="sbi-dash-upload-", ignore_cleanup_errors=True)
         except OSError as error:
             raise InputError(f"{self.title}: The server cannot store it ({error.strerror}).") from None
@@ -84,22 +84,21 @@ class Upload:
         self.received = stop
 
     def adopt(self, earlier: Upload) -> None:
-        """Take over the earlier drop's files, if these are further pieces of the same sorter's output."""
+        """Share the earlier drop's files, if these are further pieces of the same sorter's output."""
         if completes(self.paths, earlier.paths):
+            self.size += earlier.size
+            self._check_limit()
             self.notes.append(f"{listed(path.name for path in self.paths)} joined the files dropped before.")
             for path in earlier.paths:
-                (earlier.root / path).rename(self.root / path.name)
+                (self.root / path.name).hardlink_to(earlier.root / path)  # Its data may stay loaded.
             self.paths = [*(PurePosixPath(path.name) for path in earlier.paths), *self.paths]
-
-    def holds(self, paths: Iterable[Path]) -> bool:
-        return any(path.is_relative_to(self.root) for path in paths)
 
     def delete(self) -> None:
         self._folder.cleanup()
-        if self.received >= _LARGE_BYTES:
-            release_soon()
+        if self.size >= _LARGE_BYTES and self.complete:
+            collect_soon()
 
-    def _check_size(self) -> None:
+    def _check_limit(self) -> None:
         most = LIMITS["bytes of data"]
         if self.size > most:
             raise InputError(
@@ -107,6 +106,8 @@ class Upload:
                 "Save the spike times alone, or a part of the recording. "
                 f"{how_to_raise('bytes of data')}"
             )
+
+    def _check_room(self) -> None:
         if self.size + _SPARE_DISK_BYTES > shutil.disk_usage(tempfile.gettempdir()).free:
             raise InputError(f"{self.title}: The server's disk has no room for {file_size(self.size)}.")
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 import panel as pn
 import param
 
-from sbi_dash.inference.planning import plan, planning_spec
+from sbi_dash.errors import InputError
+from sbi_dash.inference.planning import plan, planning_spec, short_run_steps
 from sbi_dash.inference.question import seconds_to_build
+from sbi_dash.model.cost import simulation_seconds
 from sbi_dash.plots.widths import width_figure
 from sbi_dash.progress import Progress
+from sbi_dash.ui.limits import check_cost
 from sbi_dash.ui.model_controls import level_parameter
 from sbi_dash.ui.parts import Card, Notice, Tiles, Waiting, figure_pane, heading, side_by_side, stack
 from sbi_dash.ui.plan.forecast import Forecast, forecast_of
@@ -29,7 +32,7 @@ class PlanTab(Tab):
 
     def __init__(self, visitor: Visitor) -> None:
         super().__init__(visitor, needs_run=False)
-        job = visitor.job("Planning")
+        self._job = job = visitor.job("Planning")
         self._gate, self._answer, self._tiles = TableGate(job), Notice(large=True), Tiles()
         by_s = "The width falls as 1/√s, down to a floor: the graph's own density varies round p."
         by_length = "Time soon stops helping, because neurons differ more than they fluctuate."
@@ -41,7 +44,7 @@ class PlanTab(Tab):
             visible=False,
         )
         self._waiting = Waiting()
-        job.param.watch(lambda _: self._results.param.update(visible=False), "error")
+        job.param.watch(lambda _: self._results.param.update(visible=False), ["error", "cancelled"])
         job.param.watch(lambda _: self._show_waiting(job.running), "running")
         self.sidebar = [
             heading("Wanted"),
@@ -69,7 +72,17 @@ class PlanTab(Tab):
             self._results.visible &= not seconds
             self._gate.start(work, self._paint, seconds)
 
-        self._gate.start(lambda _: seconds_to_build([planning_spec(model)]), proceed)
+        def price(progress: Progress) -> float:
+            return seconds_to_build([planning_spec(model, progress)])
+
+        self._gate.clear()
+        try:
+            check_cost(model, short_run_steps(model), fixed_length=True)
+        except InputError as error:
+            self._job.drop(str(error))
+        else:
+            seconds = simulation_seconds(model, short_run_steps(model))
+            self._gate.start(price, proceed, other_seconds=seconds)
 
     def _paint(self, forecast: Forecast) -> None:
         self._answer.show(forecast.sentence, "success" if forecast.needed else "warning")

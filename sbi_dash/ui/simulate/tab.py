@@ -46,8 +46,7 @@ class SimulateTab(Tab):
         self._alarm, self._error = Notice(), Notice()
         self._trace_job, self._interval_job = visitor.job("Tracing"), visitor.job("Counting intervals")
         self._interval_job.is_detail = True
-        for job in (self._trace_job, self._interval_job):
-            job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
+        self._error.follow(self._trace_job, self._interval_job)
 
         self._raster = RasterView(visitor, "Spikes and population rate", height=186)
         # As tall as the window allows with the potentials still in sight.

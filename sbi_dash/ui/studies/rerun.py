@@ -16,7 +16,7 @@ from sbi_dash.studies.run import Results, conduct, expected_seconds
 from sbi_dash.studies.settings import Settings
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.limits import CAP_VARIABLE, max_batch_seconds
+from sbi_dash.ui.limits import CAP_VARIABLE, check_neurons, max_batch_seconds
 from sbi_dash.ui.parts import Notice, stack
 from sbi_dash.ui.visitor import Visitor
 
@@ -45,6 +45,7 @@ class Rerun:
         self.asking = True
         try:
             chosen = settings()
+            check_neurons(chosen.model.n)
         except InputError as error:
             self._ask(str(error), "error")
         else:

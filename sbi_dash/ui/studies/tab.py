@@ -69,8 +69,7 @@ class StudiesTab(Tab):
         )
         self._sources = Buttons("Results", _SOURCES, partial(setattr, self, "source"), css_classes=["roomy"])
         self._error, downloads = Notice(), Downloads(visitor, _FILES, self._file)
-        for job in (self._loading, downloads.job):
-            job.param.watch(lambda event: self._error.show(event.new, "error"), "error")
+        self._error.follow(self._loading, downloads.job)
         run = Buttons("Run", _RUN, self._propose, css_classes=["first-primary"], align="center")
         code = ShowCode(
             visitor, lambda: study_code(self._shown or shipped_result(self.study)), css_classes=["roomy"]
