@@ -14,7 +14,8 @@ from sbi_dash.inference.tables.build import build_table
 from sbi_dash.inference.tables.catalogue import SHIPPED
 from sbi_dash.inference.tables.table import Table
 from sbi_dash.parallel import Workers, workers
-from sbi_dash.parallel.checkpoints import cache_root, run_resumable
+from sbi_dash.parallel.cache import cache_root
+from sbi_dash.parallel.checkpoints import run_resumable
 
 
 def stop_past_half(fraction):

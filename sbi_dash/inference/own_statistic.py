@@ -25,7 +25,7 @@ from sbi_dash.inference.tables.table import Table
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.raster import Raster
 from sbi_dash.parallel import Workers
-from sbi_dash.parallel.checkpoints import Arrays
+from sbi_dash.parallel.archives import Arrays
 from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.binning import bin_edges, bins_of
 from sbi_dash.spikes.recording import Recording

@@ -17,7 +17,8 @@ from sbi_dash.inference.own_statistic import StatisticTable
 from sbi_dash.inference.question import seconds_to_build
 from sbi_dash.model.parameters import Model
 from sbi_dash.parallel import Workers
-from sbi_dash.parallel.checkpoints import Arrays, run_resumable
+from sbi_dash.parallel.archives import Arrays
+from sbi_dash.parallel.checkpoints import run_resumable
 from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.studies.bench import Bench, table_specs
 from sbi_dash.studies.catalogue import STUDIES

@@ -17,7 +17,7 @@ from sbi_dash.model.network import Network, draw_graph
 from sbi_dash.model.parameters import Model
 from sbi_dash.model.raster import Raster
 from sbi_dash.model.trains import Trains
-from sbi_dash.parallel.checkpoints import Arrays
+from sbi_dash.parallel.archives import Arrays
 from sbi_dash.progress import Progress
 from sbi_dash.spikes.binning import STEP_SECONDS
 from sbi_dash.spikes.recording import Recording

@@ -10,7 +10,7 @@ from sbi_dash.caps import cap, how_to_raise, variable_of
 from sbi_dash.errors import InputError
 from sbi_dash.model.cost import affordable_steps, simulation_seconds
 from sbi_dash.model.parameters import MAX_NEURONS, Model
-from sbi_dash.parallel.checkpoints import max_cache_bytes
+from sbi_dash.parallel.cache import max_cache_bytes
 from sbi_dash.spikes.wording import duration
 
 if TYPE_CHECKING:

@@ -16,7 +16,8 @@ from sbi_dash.inference.tables.spec import PAPER_GRID, TableSpec, simulate_graph
 from sbi_dash.inference.tables.table import Table
 from sbi_dash.model.cost import simulation_seconds
 from sbi_dash.parallel import Workers, cores
-from sbi_dash.parallel.checkpoints import Arrays, run_resumable
+from sbi_dash.parallel.archives import Arrays
+from sbi_dash.parallel.checkpoints import run_resumable
 from sbi_dash.progress import Progress, ignore_progress, part_of
 
 _FEWEST_NODES = 6

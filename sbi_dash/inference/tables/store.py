@@ -18,7 +18,7 @@ from sbi_dash.inference.tables.build import build_table
 from sbi_dash.inference.tables.grid import NoUsableRange
 from sbi_dash.inference.tables.spec import TableSpec
 from sbi_dash.inference.tables.table import Table
-from sbi_dash.parallel.checkpoints import cache_root, check_cache_room
+from sbi_dash.parallel.cache import cache_root, check_cache_room
 from sbi_dash.progress import Progress, ignore_progress
 
 SHIPPED_FOLDER = Path(__file__).parents[2] / "data" / "tables"

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.tables.spec import FORMAT_VERSION, TableSpec
-from sbi_dash.parallel.checkpoints import UNREADABLE, load_arrays, save_arrays
+from sbi_dash.parallel.archives import UNREADABLE, load_arrays, save_arrays
 
 
 @dataclass(frozen=True, eq=False)
