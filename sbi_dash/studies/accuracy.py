@@ -12,8 +12,9 @@ from sbi_dash.inference.methods import PAPER_UNITS
 from sbi_dash.studies.bench import PAPER_BEST, Bench
 from sbi_dash.studies.monte_carlo import estimated, pooled_deviation, pooled_mean
 from sbi_dash.studies.probes import ANSWERS, ERROR, sample_sizes
+from sbi_dash.studies.queries import judge, pick, span
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import S_AXIS, Chart, Claim, Study, judge, pick, span
+from sbi_dash.studies.study import S_AXIS, Chart, Claim, Study
 
 _CLOSE = 0.1
 _OVER_BEST, _OVER_GAUSSIAN = f"error over {PAPER_BEST}'s", "error over shape-gaussian's"

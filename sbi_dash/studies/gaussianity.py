@@ -12,19 +12,9 @@ from sbi_dash.inference.features import Floats
 from sbi_dash.studies.bench import Bench
 from sbi_dash.studies.monte_carlo import estimated, estimated_distance, exact, pooled, standardised
 from sbi_dash.studies.probes import VALUES
+from sbi_dash.studies.queries import at_three_p, difference, judge, names, pick, span
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import (
-    SHARE,
-    Chart,
-    Claim,
-    Study,
-    at_three_p,
-    difference,
-    judge,
-    names,
-    pick,
-    span,
-)
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study
 
 _WIDTH = 0.5
 _EDGES = np.arange(-4.25, 4.3, _WIDTH)

@@ -20,8 +20,9 @@ from sbi_dash.studies.monte_carlo import (
     standardised,
 )
 from sbi_dash.studies.probes import VALUES
+from sbi_dash.studies.queries import at_three_p, judge, names, pick, span
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import SHARE, Chart, Claim, Study, at_three_p, judge, names, pick, span
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study
 from sbi_dash.studies.trial import Probe, Trial
 
 PAIRS = 10_000

@@ -20,8 +20,9 @@ from sbi_dash.studies.monte_carlo import (
     quantiles,
 )
 from sbi_dash.studies.probes import ANSWERS, COVERED, DEVIANCE, LEVELS, sample_sizes
+from sbi_dash.studies.queries import judge, names, pick, span
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import S_AXIS, SHARE, Chart, Claim, Study, judge, names, pick, span
+from sbi_dash.studies.study import S_AXIS, SHARE, Chart, Claim, Study
 
 _CLOSE, _ABOUT_95 = 0.05, (0.93, 0.97)
 

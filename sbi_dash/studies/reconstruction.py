@@ -14,8 +14,9 @@ from sbi_dash.studies.accuracy import mean_absolute_error
 from sbi_dash.studies.bench import PAPER_BEST, Bench
 from sbi_dash.studies.monte_carlo import at_least_binomial, estimated, exact, pooled, pooled_deviation
 from sbi_dash.studies.probes import ANSWERS, ERROR, sample_sizes
+from sbi_dash.studies.queries import judge, pick, span
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import SHARE, Chart, Claim, Study, judge, pick, span
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study
 from sbi_dash.studies.trial import Probe, Trial
 
 _SETS = 2

@@ -11,8 +11,9 @@ from sbi_dash.inference.features import Floats
 from sbi_dash.studies.bench import Bench
 from sbi_dash.studies.monte_carlo import estimated, pooled_deviation, pooled_mean
 from sbi_dash.studies.probes import VALUES
+from sbi_dash.studies.queries import judge, names, pick, span
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import Chart, Claim, Study, judge, names, pick, span
+from sbi_dash.studies.study import Chart, Claim, Study
 
 _USEFUL_RESOLUTION = 0.5
 _LABELS = {"rate": "Rate (spikes per step)", "shape": "Gamma shape"}

@@ -14,9 +14,10 @@ from sbi_dash.model.examples import thinned
 from sbi_dash.spikes.recording import Unit
 from sbi_dash.studies.bench import PAPER_BEST, Bench, Observed
 from sbi_dash.studies.monte_carlo import estimated, estimated_share, exact, pooled, pooled_mean, pooled_over_p
+from sbi_dash.studies.queries import judge, pick, span
 from sbi_dash.studies.schedule import sparse_nodes
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import SHARE, Chart, Claim, Study, judge, pick, span
+from sbi_dash.studies.study import SHARE, Chart, Claim, Study
 from sbi_dash.studies.trial import RIGHT, TRUTHS, Probe, Trial
 
 _DRAWS, _SPOILED_DRAWS = 50, 3

@@ -7,7 +7,7 @@ from scipy import special, stats
 
 from sbi_dash.studies import monte_carlo as mc
 from sbi_dash.studies.independence import correlation, squared_mahalanobis
-from sbi_dash.studies.study import judge
+from sbi_dash.studies.queries import judge
 
 
 def test_error_bars_cover_when_a_graph_is_shared_and_naive_ones_do_not():

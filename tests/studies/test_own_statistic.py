@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sbi_dash as sd
-from sbi_dash.studies.study import pick
+from sbi_dash.studies.queries import pick
 
 STEPS, NAME = 2000, "minus-rate"
 

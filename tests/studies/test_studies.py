@@ -13,9 +13,9 @@ from sbi_dash.report.snippets import study_code
 from sbi_dash.studies import run
 from sbi_dash.studies.monte_carlo import margins
 from sbi_dash.studies.names import NAMES
+from sbi_dash.studies.queries import pick
 from sbi_dash.studies.result import StudyResult, shipped_result
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import pick
 
 SMALL = {"steps": 5000, "points": 3, "graphs": 3}
 

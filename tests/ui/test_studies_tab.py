@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 import sbi_dash as sd
 from sbi_dash.studies.catalogue import STUDIES
+from sbi_dash.studies.queries import pick
 from sbi_dash.studies.result import shipped_result
-from sbi_dash.studies.study import pick
 
 
 @pytest.fixture
