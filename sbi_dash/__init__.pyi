@@ -1,9 +1,9 @@
 from .errors import InputError as InputError
 from .inference.fit import Fit as Fit
 from .inference.infer import infer as infer
-from .inference.own_statistic import tabulate as tabulate
 from .inference.planning import plan as plan
 from .inference.reconstruction import reconstruct as reconstruct
+from .inference.tabulation import tabulate as tabulate
 from .model.examples import EXAMPLES as EXAMPLES
 from .model.parameters import Model as Model
 from .model.run import Run as Run
