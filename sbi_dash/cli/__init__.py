@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from sbi_dash import __version__
 from sbi_dash.cli.infer import add_infer
-from sbi_dash.cli.reading import add_inspect
+from sbi_dash.cli.inspect import add_inspect
 from sbi_dash.cli.serve import add_serve
 from sbi_dash.cli.simulate import add_simulate
 from sbi_dash.cli.study import add_study

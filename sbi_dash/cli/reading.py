@@ -1,11 +1,9 @@
-"""The options that read a recording, and the `inspect` command."""
+"""The options that read a recording."""
 
 from __future__ import annotations
 
 import argparse
-import json
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sbi_dash.spikes.recording import Recording
@@ -20,16 +18,6 @@ _KEYWORDS = (
     "decimal",
     "variable",
 )
-_HEADINGS = {
-    "name": "unit",
-    "spikes": "spikes",
-    "rate_hz": "rate (Hz)",
-    "cv": "CV",
-    "gamma_shape": "gamma shape",
-    "refractory_violations": "refractory",
-    "label": "label",
-    "selected": "selected",
-}
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -77,56 +65,3 @@ def read_recording(args: argparse.Namespace) -> Recording:
     if args.units:
         recording = recording.select(args.units)
     return recording.excluding(common_gaps(recording)) if args.exclude_gaps else recording
-
-
-def add_inspect(subparsers: Any) -> None:
-    summary = "list a recording's units, and say how it was read"
-    parser = subparsers.add_parser("inspect", help=summary, description=summary)
-    add_reading_options(parser)
-    parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
-    parser.add_argument("--out", metavar="CSV", help="also write the selected units' spikes to this file")
-    # Listing a whole plate pools nothing, so it needs no choice of well.
-    parser.set_defaults(run=_inspect, well="all")
-
-
-def _inspect(args: argparse.Namespace) -> None:
-    from sbi_dash.spikes.export import write_spikes
-    from sbi_dash.spikes.gaps import common_gaps
-    from sbi_dash.spikes.summary import all_notes, unit_table
-    from sbi_dash.spikes.wording import counted, duration
-
-    recording = read_recording(args)
-    units, notes = [asdict(row) for row in unit_table(recording)], all_notes(recording)
-    gaps = common_gaps(recording)
-    if len(gaps):
-        notes.append(
-            f"All units are silent in {counted(len(gaps), 'long gap')}, {duration((gaps @ [-1, 1]).sum())} "
-            "in all. If nothing was recorded then, give --exclude-gaps."
-        )
-    if args.out:
-        write_spikes(recording, args.out)
-    if args.json:
-        print(
-            json.dumps(
-                {"units": units, "notes": notes, "epochs": recording.epochs.tolist(), "gaps": gaps.tolist()}
-            )
-        )
-        return
-    spikes, observed = sum(unit["spikes"] for unit in units), recording.steps * recording.bin_width
-    print(f"{counted(len(units), 'unit')}, {counted(spikes, 'spike')}, {duration(observed)} observed\n")
-    rows = [list(_HEADINGS.values()), *([_shown(unit[key]) for key in _HEADINGS] for unit in units)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, *cells in rows:
-        print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
-    print("", *notes, sep="\n")
-
-
-def _shown(value: object) -> str:
-    from sbi_dash.spikes.summary import UNDEFINED
-    from sbi_dash.spikes.wording import shortened
-
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{value:.4g}"
-    return UNDEFINED if value is None else shortened(str(value))

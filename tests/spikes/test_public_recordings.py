@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sbi_dash.cli.reading import add_inspect
+from sbi_dash.cli.inspect import add_inspect
 from sbi_dash.spikes.gaps import common_gaps
 from sbi_dash.spikes.readers import Question, read_spikes
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sbi_dash import Recording
-from sbi_dash.cli.reading import add_inspect
+from sbi_dash.cli.inspect import add_inspect
 from sbi_dash.spikes.correlograms import correlogram
 from sbi_dash.spikes.gaps import common_gaps
 from sbi_dash.spikes.readers import read_spikes
