@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from sbi_dash.inference.discrepancy import Comparison, Offset, Spread
-from sbi_dash.inference.features import RATE_POWER, Floats
+from sbi_dash.inference.features import Floats, rate_of
 from sbi_dash.spikes.statistics import gamma_shape
 
 FALSE_ALARMS = {
@@ -65,7 +65,7 @@ def run_check(comparison: Comparison, spread: Spread | None, shape: Offset | Non
 
     rate_scores = (features.activity - f["mean"]) / math.sqrt(f["within"])
     furthest = features.activity[np.abs(rate_scores).argmax()]
-    outcomes = [_extreme("unit rate", rate_scores, f["kurtosis"], (furthest / f["mean"]) ** (1 / RATE_POWER))]
+    outcomes = [_extreme("unit rate", rate_scores, f["kurtosis"], rate_of(furthest / f["mean"]))]
     if spread:
         outcomes.append(
             Outcome("spread", spread.p_value, math.sqrt(spread.observed / spread.expected), rate_scores)
@@ -105,7 +105,7 @@ def _power(comparison: Comparison, shape: Offset) -> float:
     if comparison.busy < np.count_nonzero(comparison.features.activity) / 2:
         return 0.0  # It sees only the fastest few units, so the others could be anything.
     features, weights = comparison.features, comparison.shape_weights()
-    rates = features.activity[features.busy] ** (1 / RATE_POWER)
+    rates = features.rates[features.busy]
     log_shapes = np.interp(rates, *_memoryless_log_shapes()) + 1.5 / features.intervals
     offset = np.mean(weights * (log_shapes - comparison.expected_log_shapes()))
     noise = math.sqrt(np.sum(weights**2 * 1.6 / features.intervals)) / comparison.busy

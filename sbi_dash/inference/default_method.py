@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sbi_dash.inference.curve import Curve
-from sbi_dash.inference.features import RATE_POWER, Floats
+from sbi_dash.inference.features import RATE_POWER, Floats, rate_of
 from sbi_dash.inference.reference import Reference
 
 
@@ -23,7 +23,7 @@ class DefaultLikelihood:
 
     @property
     def values(self) -> Floats:
-        return self.activity ** (1 / RATE_POWER)
+        return rate_of(self.activity)
 
     def curve(self, level: float) -> Curve:
         squared_misfit = (self.activity.mean() + self.shift - self.reference.figures["mean"]) ** 2
@@ -39,7 +39,7 @@ class DefaultLikelihood:
         f = self.reference.at(p)
         activity = f["mean"] + f["within"] ** 0.5 * np.linspace(-4.5, 4.5, 181)
         activity = activity[activity > 0]
-        rates = activity ** (1 / RATE_POWER)
+        rates = rate_of(activity)
         density = np.exp(_log_gaussian((activity - f["mean"]) ** 2, f["within"]))
         return p, rates, density * RATE_POWER * activity / rates
 

@@ -66,6 +66,11 @@ class Features:
         )
 
     @property
+    def rates(self) -> Floats:
+        """Of every unit, in spikes per step."""
+        return rate_of(self.activity)
+
+    @property
     def unit_drift(self) -> Floats:
         """Each busy unit's variance between blocks, over what its intervals explain."""
         return self.block_deviations.var(axis=1, ddof=1) / self.block_noise
@@ -74,6 +79,10 @@ class Features:
     def common_drift(self) -> float:
         """The same for the busy units' summed counts."""
         return float(self.block_deviations.sum(axis=0).var(ddof=1) / self.block_noise.sum())
+
+
+def rate_of(activity: Any) -> Any:
+    return activity ** (1 / RATE_POWER)
 
 
 def shape_basis(activity: Floats, centre: Any, scale: Any) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sbi_dash.inference.check import Check, Outcome
-from sbi_dash.inference.features import RATE_POWER, Floats
+from sbi_dash.inference.features import Floats
 from sbi_dash.spikes.wording import listed, shortened
 
 BLIND_SPOTS = (
@@ -53,7 +53,7 @@ def failed_tests(check: Check, names: Sequence[str], bin_width: float) -> list[F
 def rate_out_of_range(check: Check, names: Sequence[str], bin_width: float) -> list[Finding]:
     """Beyond its table the check has no exact law, so only what no tabulated p comes near is told."""
     features, table = check.comparison.features, check.comparison.reference.figures
-    rates = features.activity ** (1 / RATE_POWER) / bin_width
+    rates = features.rates / bin_width
     low, high = table["rate"].min() / bin_width, table["rate"].max() / bin_width
     slow = rates.mean() < (low + high) / 2
     text = (
@@ -100,7 +100,7 @@ def _describe(outcome: Outcome, check: Check, names: Sequence[str], bin_width: f
             text = f"The gamma shape of unit {furthest} is {_by(ratio)} than the model's at its rate."
             return Finding("Intervals", text, units, (_SORTING, _GAPS))
         case "spread":
-            rates = features.activity ** (1 / RATE_POWER) / bin_width
+            rates = features.rates / bin_width
             text = (
                 f"The rates, from {rates.min():.3g} to {rates.max():.3g} Hz, differ "
                 f"{'more' if ratio > 1 else 'less'} than the model's at the same mean rate: "
@@ -109,7 +109,7 @@ def _describe(outcome: Outcome, check: Check, names: Sequence[str], bin_width: f
             return Finding("Spread of rates", text, units, (_WEIGHT, _SORTING))
         case "unit rate":
             mean = expected["rate"] / bin_width
-            rate = features.activity[np.abs(outcome.scores).argmax()] ** (1 / RATE_POWER) / bin_width
+            rate = features.rates[np.abs(outcome.scores).argmax()] / bin_width
             text = (
                 f"Unit {furthest} fires at {rate:.3g} Hz, which is very rare in a network at {mean:.3g} Hz."
             )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -11,7 +11,7 @@ from scipy.ndimage import uniform_filter1d
 from sbi_dash.inference.curve import Curve
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.tables.paper_figures import BIN_EDGES, STATISTICS, values_of
-from sbi_dash.inference.tables.table import Table
+from sbi_dash.inference.tables.table import Table, continued
 from sbi_dash.spikes.statistics import TrainStatistics
 
 _BIN_WIDTH = BIN_EDGES[1] - BIN_EDGES[0]
@@ -60,10 +60,7 @@ def sampling_distributions(table: Table, statistic: str, steps: int) -> Sampling
     spec = table.spec
     steps = max(steps, int(spec.lengths[0]))
     mean = table.at_length(f"{statistic}_mean", steps, extrapolate=True)
-    variance = np.maximum(
-        table.at_length(f"{statistic}_variance", steps, extrapolate=True),
-        table.at_length(f"{statistic}_variance", steps, extrapolate=False) / 4,
-    )
+    variance = continued(partial(table.at_length, f"{statistic}_variance", steps))
     # Where networks die out or lock, a statistic is constant or missing: nothing else is likely there.
     varies = variance > 0
     mean, variance = np.nan_to_num(mean), np.where(varies, variance, 1 / steps**2)

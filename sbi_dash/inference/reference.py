@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy.interpolate import make_interp_spline
@@ -11,7 +11,7 @@ from scipy.ndimage import uniform_filter1d
 
 from sbi_dash.inference.features import Floats
 from sbi_dash.inference.tables.default_figures import SHAPE_TERMS
-from sbi_dash.inference.tables.table import Table
+from sbi_dash.inference.tables.table import Table, continued
 
 _POINTS = 1000
 _NEIGHBOURS = 5
@@ -90,10 +90,7 @@ def reference_at(table: Table, steps: int) -> Reference:
             np.interp(fine, nodes[2:-2], uniform_filter1d(np.square(misses), 3, mode="nearest").clip(0)) / 16
         )
 
-    def continued(name: str) -> Floats:
-        return np.maximum(figure(name, extrapolate=True), figure(name) / 4)
-
-    mean, within = continued("mean"), continued("within")
+    mean, within = continued(partial(figure, "mean")), continued(partial(figure, "within"))
     f = {"mean": through_logs(mean), "within": through_logs(within)}
     f["slope"] = np.gradient(f["mean"], fine) / np.exp(fine)
     # Variances that are mostly sampling noise are held past the table's length: that errs on the wide side.

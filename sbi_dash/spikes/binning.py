@@ -14,13 +14,15 @@ from sbi_dash.spikes.statistics import BLOCKS, TrainStatistics, block_ends
 
 STEP_SECONDS = 0.001
 MAX_BIN = 10**14
+BIN_TOLERANCE = 1e-6
+"""A time this share of a bin below an edge counts as on it."""
 
 
 @jit
 def bin_of(seconds: float, bins_per_second: float) -> int:
     """The half-open bin of a time. 0.043 s is in bin 43, although its float lies a hair below."""
     position = seconds * bins_per_second
-    return math.floor(position + (1e-6 + 1e-15 * abs(position)))
+    return math.floor(position + (BIN_TOLERANCE + 1e-15 * abs(position)))
 
 
 @jit
@@ -41,6 +43,11 @@ def bin_edges(epochs: NDArray[np.float64], bin_width: float) -> NDArray[np.int64
     return np.column_stack([bins_of(epochs[:, 0].copy(), bin_width), -bins_of(-epochs[:, 1], bin_width)])
 
 
+def spans_in(times: NDArray[np.float64], epochs: NDArray[np.float64], bin_width: float) -> NDArray[np.intp]:
+    """Where each epoch starts and stops in a sorted train. A spike on a bound is where `bin_of` puts it."""
+    return np.searchsorted(times, epochs - BIN_TOLERANCE * bin_width)
+
+
 def summarise_trains(
     trains: Sequence[NDArray[np.float64]], epochs: NDArray[np.float64], bin_width: float, skip: int = 0
 ) -> TrainStatistics:
@@ -55,11 +62,9 @@ def summarise_trains(
     shifts = ends - edges[:, 1] - skip
     counts = np.zeros((len(trains), BLOCKS), np.int64)
     sums = np.zeros((len(trains), 4))
-    # A hair earlier, so that a spike on a bound is on the side that `bin_of` puts it.
-    bounds = epochs - 1e-6 * bin_width
     blocks = block_ends(steps)
     for index, times in enumerate(trains):
-        spans = np.searchsorted(times, bounds)
+        spans = spans_in(times, epochs, bin_width)
         _sum_train(times, spans, shifts, 1 / bin_width, blocks, counts[index], sums[index])
     unobserved = round(steps + skip - float(np.diff(epochs).sum()) / bin_width, 3)
     return TrainStatistics(steps, counts, sums, unobserved * steps / max(steps + skip, 1))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
 from sbi_dash.jit import jit
-from sbi_dash.spikes.binning import bin_of
+from sbi_dash.spikes.binning import BIN_TOLERANCE, bin_of
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.recording import Recording, Unit
 
@@ -34,7 +34,7 @@ def correlogram(
     """
     if not 0 < window / recording.bin_width <= _MAX_LAGS:
         raise InputError(f"The correlogram's window must be positive and at most {_MAX_LAGS:,} bins.")
-    reach = math.ceil(window / recording.bin_width - 1e-6)
+    reach = math.ceil(window / recording.bin_width - BIN_TOLERANCE)
     first, second = _named(recording, reference), _named(recording, reference if target is None else target)
     if len(first.times) * len(second.times) > LIMITS["spike pairs"]:
         # With a wrong time unit, every spike may be within reach of every other.

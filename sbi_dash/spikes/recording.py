@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 import sbi_dash
 from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
-from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, summarise_trains
+from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, spans_in, summarise_trains
 from sbi_dash.spikes.epochs import ALWAYS, complement, disjoint, intersection
 from sbi_dash.spikes.statistics import TrainStatistics, warm_up_steps
 
@@ -193,8 +193,7 @@ class Recording:
 
     def epoch_spans(self, unit: Unit) -> NDArray[np.intp]:
         """For each epoch, the index of the unit's first spike in it and of the spike after its last."""
-        # A hair earlier, so that a spike on a bound is on the side that binning puts it.
-        return np.searchsorted(unit.times, self.epochs - 1e-6 * self.bin_width)
+        return spans_in(unit.times, self.epochs, self.bin_width)
 
     def _summarise(self, skip: int) -> TrainStatistics:
         return summarise_trains([unit.times for unit in self.selected], self.epochs, self.bin_width, skip)

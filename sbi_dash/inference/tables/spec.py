@@ -5,12 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.model.measure import measure
 from sbi_dash.model.network import Network, draw_graph

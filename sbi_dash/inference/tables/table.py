@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -49,3 +50,8 @@ class Table:
         except UNREADABLE as error:
             raise InputError(f"{path.name} is not a readable table: {error}") from None
         raise InputError(f"{path.name} has table format {version}. Upgrade sbi-dash to read it.")
+
+
+def continued(figure: Callable[..., Floats]) -> Floats:
+    """Extrapolate a figure that must stay positive, but keep a quarter of its last simulated value."""
+    return np.maximum(figure(extrapolate=True), figure(extrapolate=False) / 4)
