@@ -44,7 +44,7 @@ def test_a_rejection_is_a_result(cli):
         ("simulate --p 2", "at most 1"),
         ("simulate --phi steep", "saturating"),
         ("simulate --out nowhere/spikes.csv", "--out"),
-        ("table build --graphs 1", "at least 2 graphs"),
+        ("table build --graphs 1", "graphs must be a whole number of at least 2"),
     ],
 )
 def test_unusable_input_gets_one_message(cli, line, cause):

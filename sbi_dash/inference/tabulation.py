@@ -62,7 +62,7 @@ def tabulate(
         raise InputError("A statistic's `name` is up to 60 letters, digits, spaces, dots and hyphens.")
     if statistic.name in STATISTICS:
         raise InputError(f"The name {statistic.name} is taken by the paper's statistic. Give another `name`.")
-    if spec.n * steps > _MOST_NEURON_STEPS:
+    if spec.n * spec.steps > _MOST_NEURON_STEPS:
         raise InputError(f"With your own statistic, n × steps may be at most {_MOST_NEURON_STEPS:.0e}.")
     # What the function gives on two whole networks tells an edited one from that of an interrupted build.
     ends = [_simulate(spec, statistic, (0, p), 0)[0] for p in PAPER_GRID[[0, -1]]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 import sbi_dash
 from sbi_dash.cached import cached_property
-from sbi_dash.errors import InputError
+from sbi_dash.errors import whole_number
 from sbi_dash.model.graph import Graph
 from sbi_dash.model.measure import measure
 from sbi_dash.model.network import RECORDED, Network, draw_graph, stream
@@ -53,9 +52,13 @@ def simulate(
         Called with the fraction done. An exception that it raises stops the run.
     """
     model = model.replace()  # The caller may go on to change theirs.
-    seed = int(np.random.default_rng().integers(2**32)) if seed is None else _whole("seed", seed, 0, 2**128)
-    steps = _whole("steps", steps, 1, MAX_STEPS)
-    record = min(20, model.n) if record is None else _whole("record", record, 0, model.n)
+    seed = (
+        int(np.random.default_rng().integers(2**32))
+        if seed is None
+        else whole_number("seed", seed, 0, 2**128)
+    )
+    steps = whole_number("steps", steps, 1, MAX_STEPS)
+    record = min(20, model.n) if record is None else whole_number("record", record, 0, model.n)
     network = Network(model, draw_graph(model, seed, matrix=graph, progress=lambda _: progress(0)), seed)
     recorded = np.sort(np.random.default_rng(stream(seed, RECORDED)).permutation(model.n)[:record])
 
@@ -129,8 +132,8 @@ class Run:
         self, start: int = 0, stop: int | None = None, *, potentials: bool = False
     ) -> Iterator[Raster]:
         """The spikes of steps `start` to `stop`, chunk by chunk."""
-        start = _whole("start", start, 0, self.steps)
-        stop = self.steps if stop is None else _whole("stop", stop, start, self.steps)
+        start = whole_number("start", start, 0, self.steps)
+        stop = self.steps if stop is None else whole_number("stop", stop, start, self.steps)
         network = self._checkpoints[int(np.searchsorted(self.marks, start, side="right")) - 1].copy()
         for _ in network.run_to(start):
             pass
@@ -161,17 +164,10 @@ class Run:
         return Sample(tuple(map(str, range(self.model.n))), whole, settled, STEP_SECONDS)
 
     def _neurons(self, neurons: ArrayLike) -> NDArray[np.int64]:
-        return np.array([_whole("neuron", i, 0, self.model.n - 1) for i in np.ravel(neurons)], np.int64)
+        return np.array([whole_number("neuron", i, 0, self.model.n - 1) for i in np.ravel(neurons)], np.int64)
 
     def _repr_html_(self) -> str:
         return sbi_dash.as_html(self)
 
     def __repr__(self) -> str:
         return f"<Run of {self.model!r}, {self.steps:,} steps, seed {self.seed}>"
-
-
-def _whole(name: str, value: Any, low: int, high: int) -> int:
-    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if not (whole and low <= int(value) <= high):
-        raise InputError(f"{name} must be a whole number from {low:,} to {high:.10g}, not {value}.")
-    return int(value)

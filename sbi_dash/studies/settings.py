@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field, fields
-from numbers import Integral
 from typing import Any
 
-from sbi_dash.errors import InputError
+from sbi_dash.errors import InputError, whole_number
 from sbi_dash.inference import wording
 from sbi_dash.model.parameters import Model
 
@@ -38,12 +37,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name, (low, high) in BOUNDS.items():
-            value = getattr(self, name)
-            if not (isinstance(value, Integral) and low <= int(value) <= high):
-                raise InputError(
-                    f"A study needs {name} to be a whole number from {low:,} to {high:,}, not {value}."
-                )
-            object.__setattr__(self, name, int(value))
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), low, high))
         if self.model.n < _FEWEST_NEURONS:
             raise InputError(f"A study needs a network of at least n = {_FEWEST_NEURONS} neurons.")
         if not self.model.reciprocal:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -24,6 +26,26 @@ def test_the_rate_as_an_own_statistic_agrees_with_the_built_in_one(table):
         assert own.curve.interval == pytest.approx(built_in.curve.interval, abs=0.2 * width)
         assert own.to_dict()["method"] == f"{NAME}-gaussian"
     assert abs(table.infer(simulated(0, p=0.04)).curve.p_hat - built_in.curve.p_hat) > width
+
+
+def test_whole_floats_serve_as_numbers():
+    def spike_count(spikes, steps):
+        return len(spikes)
+
+    small = sd.Model(n=100, w=0.1)
+    floats = sd.tabulate(spike_count, small, steps=1e3, graphs=2.0, seed=1.0, workers=1)
+    integers = sd.tabulate(spike_count, small, steps=1000, graphs=2, seed=1, workers=1)
+    assert floats.table.spec.key == integers.table.spec.key
+    np.testing.assert_array_equal(floats.mean, integers.mean)
+    result = sd.run_studies("sensitivity", steps=1e3, points=3.0, graphs=3, workers=1)["sensitivity"]
+    assert '"steps": 1000,' in result.settings.to_json()
+
+
+@pytest.mark.parametrize("steps", [2000.5, "2000", float("nan"), 10])
+def test_other_lengths_get_one_message_everywhere(steps):
+    for function in (partial(sd.tabulate, len), sd.run_studies):
+        with pytest.raises(sd.InputError, match="steps must be a whole number from 1,000 to 10,000,000"):
+            function(steps=steps)
 
 
 def test_the_model_check_still_comes_first(table):

@@ -112,7 +112,7 @@ def test_the_command_writes_numbers_and_a_report(everything, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("option", "cause"),
     [
-        ("--graphs=1", "graphs to be a whole number from 3"),
+        ("--graphs=1", "graphs must be a whole number from 3"),
         ("--n=10", "at least n = 50"),
         ("--steps=1e7 --s=20", "s × T up to"),
         ("--n=200 --w=0.05 --v0=0", "networks die out"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.cached import cached_property
-from sbi_dash.errors import InputError
+from sbi_dash.errors import whole_number
 from sbi_dash.model.measure import measure
 from sbi_dash.model.network import Network, draw_graph
 from sbi_dash.model.parameters import Model
@@ -23,7 +24,7 @@ PAPER_GRID = np.arange(5, 101) / 1000
 SHORTEST = 500
 """No table describes fewer steps."""
 
-_LONGEST = 10**7
+_BOUNDS = {"graphs": (2, math.inf), "steps": (2 * SHORTEST, 10**7), "seed": (0, math.inf)}
 
 Kind = Literal["paper", "default"]
 Settings = tuple[tuple[str, Any], ...]
@@ -59,11 +60,8 @@ class TableSpec:
     rates: tuple[float, float] = (0.0, 1.0)
 
     def __post_init__(self) -> None:
-        if self.graphs < 2 or not 2 * SHORTEST <= self.steps <= _LONGEST or self.seed < 0:
-            raise InputError(
-                f"A table needs at least 2 graphs, {2 * SHORTEST:,} to {_LONGEST:,} steps "
-                "and a seed of 0 or more."
-            )
+        for name, (low, high) in _BOUNDS.items():
+            object.__setattr__(self, name, whole_number(name, getattr(self, name), low, high))
 
     def __str__(self) -> str:
         model = ", ".join(
