@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 import sbi_dash
 from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
+from sbi_dash.spikes import adapters
 from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, spans_in, summarise_trains
 from sbi_dash.spikes.epochs import ALWAYS, complement, disjoint, intersection
 from sbi_dash.spikes.statistics import TrainStatistics, warm_up_steps
@@ -102,16 +103,12 @@ class Recording:
     @staticmethod
     def from_neo(trains: Any, *, bin_width: float = STEP_SECONDS) -> Recording:
         """Make a recording from Neo spike trains or a segment, over the time common to all trains."""
-        from sbi_dash.spikes import adapters
-
-        return adapters.from_neo(trains, bin_width)
+        return _recording_of(adapters.from_neo(trains), bin_width)
 
     @staticmethod
     def from_tsgroup(group: Any, *, bin_width: float = STEP_SECONDS) -> Recording:
         """Make a recording from a pynapple `TsGroup`, over its time support."""
-        from sbi_dash.spikes import adapters
-
-        return adapters.from_tsgroup(group, bin_width)
+        return _recording_of(adapters.from_tsgroup(group, bin_width), bin_width)
 
     @staticmethod
     def from_raster(
@@ -122,9 +119,8 @@ class Recording:
         names: Iterable[object] | None = None,
     ) -> Recording:
         """Make a recording from a 0/1 array. Units lie along its shorter side unless `unit_axis` says."""
-        from sbi_dash.spikes import adapters
-
-        return adapters.from_raster(raster, bin_width, unit_axis, names)
+        check_bin_width(bin_width)
+        return _recording_of(adapters.from_raster(raster, bin_width, unit_axis, names), bin_width)
 
     @property
     def selected(self) -> tuple[Unit, ...]:
@@ -203,6 +199,11 @@ class Recording:
 
     def __repr__(self) -> str:
         return f"<Recording of {len(self.selected)} units over {self.steps * self.bin_width:g} s>"
+
+
+def _recording_of(adapted: adapters.Adapted, bin_width: float) -> Recording:
+    units = (Unit.from_times(name, times) for name, times in adapted.units)
+    return Recording.from_units(units, epochs=adapted.epochs, bin_width=bin_width, notes=adapted.notes)
 
 
 def check_bin_width(seconds: float) -> None:
