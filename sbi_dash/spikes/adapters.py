@@ -58,19 +58,19 @@ def from_tsgroup(group: Any, bin_width: float) -> Adapted:
 
 
 def from_raster(
-    raster: ArrayLike, bin_width: float, unit_axis: int | None, names: Iterable[object] | None
+    raster: ArrayLike, bin_width: float, unit_axis: int | None, names: Sequence[object] | None
 ) -> Adapted:
     matrix = np.atleast_2d(raster)
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf" or not matrix.size:
         raise InputError(f"A raster is a 2-D array of 0 and 1, not {matrix.dtype} of shape {matrix.shape}.")
     if unit_axis is None:
-        unit_axis = 0 if matrix.shape[0] < matrix.shape[1] else unit_axis_of(*matrix.shape)
+        unit_axis = unit_axis_of(*matrix.shape)
     if unit_axis not in (0, 1):
         raise InputError(
             f"In a raster of shape {matrix.shape}, give unit_axis=0 if rows are units or 1 if columns are."
         )
     rows = matrix.T if unit_axis else matrix
-    labels: Sequence[object] = range(len(rows)) if names is None else list(names)
+    labels = range(len(rows)) if names is None else names
     if len(labels) != len(rows):
         raise InputError(f"There are {len(labels)} names for {len(rows)} units.")
     rate = 1 / bin_width

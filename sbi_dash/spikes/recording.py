@@ -118,9 +118,13 @@ class Recording:
         unit_axis: int | None = None,
         names: Iterable[object] | None = None,
     ) -> Recording:
-        """Make a recording from a 0/1 array. Units lie along its shorter side unless `unit_axis` says."""
+        """Make a recording from a 0/1 array, whose units lie along `unit_axis`.
+
+        That may be left out if one side is at least 4 times the other. The shorter one is then the units.
+        """
         check_bin_width(bin_width)
-        return _recording_of(adapters.from_raster(raster, bin_width, unit_axis, names), bin_width)
+        labels = None if names is None else _as_names(names)
+        return _recording_of(adapters.from_raster(raster, bin_width, unit_axis, labels), bin_width)
 
     @property
     def selected(self) -> tuple[Unit, ...]:
@@ -157,9 +161,9 @@ class Recording:
         """The same without the first bins, in which a simulated network is still starting up."""
         return self._summarise(skip=warm_up_steps(self.steps))
 
-    def select(self, names: Iterable[str]) -> Recording:
-        """Select these units and no others."""
-        wanted = set(map(str, names))
+    def select(self, names: str | Iterable[str]) -> Recording:
+        """Select this unit, or these units, and no others."""
+        wanted = set(_as_names(names))
         if unknown := wanted - {unit.name for unit in self.units}:
             raise InputError(f"There is no unit named {min(unknown)}.")
         units = tuple(replace(unit, selected=unit.name in wanted) for unit in self.units)
@@ -199,6 +203,11 @@ class Recording:
 
     def __repr__(self) -> str:
         return f"<Recording of {len(self.selected)} units over {self.steps * self.bin_width:g} s>"
+
+
+def _as_names(names: Iterable[object]) -> list[str]:
+    """A string is one name, not a name for each of its characters."""
+    return [names] if isinstance(names, str) else list(map(str, names))
 
 
 def _recording_of(adapted: adapters.Adapted, bin_width: float) -> Recording:

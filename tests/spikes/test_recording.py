@@ -62,7 +62,7 @@ def test_epochs_are_cut_and_the_original_is_unchanged():
         lambda: Recording.from_times({"a": [1]}).select(["b"]),
         lambda: Recording.from_raster([[0, 0.5, 1]]),
         lambda: Recording.from_raster(np.eye(3)),
-        lambda: Recording.from_raster([[0, 1]], names="ab"),
+        lambda: Recording.from_raster([[0, 1]], names=["a", "b"]),
         lambda: Recording.from_neo([[1, 2]]),
         lambda: Recording.from_tsgroup({}),
     ],
@@ -93,3 +93,20 @@ def test_from_raster_either_way_round():
     raster = np.random.default_rng(0).random((3, 5000)) < 0.2
     for recording in (Recording.from_raster(raster), Recording.from_raster(raster.T)):
         assert recording.statistics.rates.tolist() == raster.mean(axis=1).tolist()
+
+
+@pytest.mark.parametrize(("shape", "unit_axis"), [((500, 1000), 1), ((1000, 500), 0)])
+def test_from_raster_asks_about_a_nearly_square_array(shape, unit_axis):
+    with pytest.raises(InputError, match="give unit_axis"):
+        Recording.from_raster(np.eye(*shape))
+    recording = Recording.from_raster(np.eye(*shape), unit_axis=unit_axis)
+    assert (len(recording.units), recording.steps) == (1000, 500)
+
+
+def test_a_string_is_one_name():
+    recording = Recording.from_times({"1": [1], "2": [2], "12": [3]})
+    assert recording.select("12").names == ("12",)
+    assert recording.select([1, 2]).names == ("1", "2")
+    assert Recording.from_raster([[0, 1]], names="ab").names == ("ab",)
+    with pytest.raises(InputError, match="for 2 units"):
+        Recording.from_raster(np.eye(2, 50), names="ab")
