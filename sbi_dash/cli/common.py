@@ -5,10 +5,8 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
-from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
 
 _VARIANT_NUMBERS = {
@@ -56,12 +54,6 @@ def whole_number(text: str) -> int:
     if not float(text).is_integer():
         raise ValueError(text)
     return int(float(text))
-
-
-def check_destination(path: Path) -> None:
-    """Before a long computation, rather than after it."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"--out {path} must name a file in a folder that exists.")
 
 
 @contextmanager

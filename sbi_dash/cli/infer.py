@@ -5,14 +5,13 @@ from __future__ import annotations
 import argparse
 import inspect
 import json
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sbi_dash.cli.common import add_model_options, model_settings, progress_bar
+from sbi_dash.cli.destinations import REPORT, check_destination
 from sbi_dash.cli.reading import add_reading_options, read_recording
-from sbi_dash.errors import InputError
 from sbi_dash.inference.methods import DEFAULT, METHODS
 from sbi_dash.spikes.wording import about
 
@@ -38,7 +37,7 @@ def _run(args: argparse.Namespace) -> None:
     from sbi_dash.spikes.summary import all_notes
 
     if args.report:
-        _check_report(args.report, [Path(name).expanduser() for name in args.files])
+        check_destination("--report", args.report, REPORT, args.files)
     recording = read_recording(args)
     question = Question.ask(recording, method=args.method, level=args.level, **model_settings(args))
     if seconds := question.seconds_to_build():
@@ -53,17 +52,6 @@ def _run(args: argparse.Namespace) -> None:
     if args.report:
         args.report.write_bytes(_report(args, recording, fit))
         print(f"Wrote {args.report}.", file=sys.stderr)
-
-
-def _check_report(path: Path, inputs: list[Path]) -> None:
-    """The ending also protects files that are read without being named, such as a sorter's params.py."""
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"--report {path} must name an .html file in a folder that exists.")
-    places = [place for place in (path, *path.resolve().parents) if place.exists()]
-    if any(place.samefile(given) for given in inputs if given.exists() for place in places):
-        raise InputError(f"--report {path} is among the input files. Choose another place.")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise InputError(f"--report {path} cannot be written: there is no permission.")
 
 
 def _report(args: argparse.Namespace, recording: Recording, fit: Fit) -> bytes:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import argparse
 import json
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from sbi_dash.cli.destinations import SPIKES, check_destination
 from sbi_dash.cli.reading import add_reading_options, read_recording
+from sbi_dash.errors import InputError
 
 _HEADINGS = {
     "name": "unit",
@@ -26,7 +29,9 @@ def add_inspect(subparsers: Any) -> None:
     parser = subparsers.add_parser("inspect", help=summary, description=summary)
     add_reading_options(parser)
     parser.add_argument("--json", action="store_true", help="print JSON in place of a table")
-    parser.add_argument("--out", metavar="CSV", help="also write the selected units' spikes to this file")
+    parser.add_argument(
+        "--out", type=Path, metavar="CSV", help="also write the selected units' spikes to this file"
+    )
     # Listing a whole plate pools nothing, so it needs no choice of well.
     parser.set_defaults(run=_inspect, well="all")
 
@@ -37,7 +42,14 @@ def _inspect(args: argparse.Namespace) -> None:
     from sbi_dash.spikes.summary import all_notes, unit_table
     from sbi_dash.spikes.wording import counted, duration
 
+    if args.out:
+        check_destination("--out", args.out, SPIKES, args.files)
     recording = read_recording(args)
+    if args.out and not recording.selected:
+        raise InputError(
+            "No unit is selected, so --out would hold no spikes. Choose a plate's well with --well, "
+            "or units with --units. Without --out, inspect lists them."
+        )
     units, notes = [asdict(row) for row in unit_table(recording)], all_notes(recording)
     gaps = common_gaps(recording)
     if len(gaps):

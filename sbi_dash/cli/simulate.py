@@ -9,11 +9,11 @@ from typing import Any
 import sbi_dash as sd
 from sbi_dash.cli.common import (
     add_model_options,
-    check_destination,
     model_settings,
     progress_bar,
     whole_number,
 )
+from sbi_dash.cli.destinations import SPIKES, check_destination
 
 
 def add_simulate(commands: Any) -> None:
@@ -29,7 +29,7 @@ def add_simulate(commands: Any) -> None:
 def _run(args: argparse.Namespace) -> None:
     model = sd.Model(**model_settings(args))
     if args.out:
-        check_destination(args.out)
+        check_destination("--out", args.out, SPIKES)
     with progress_bar("Simulating") as progress:
         record = args.record if args.out else 0
         run = sd.simulate(model, steps=args.steps, seed=args.seed, record=record, progress=progress)

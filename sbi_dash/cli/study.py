@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
-import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,8 @@ from sbi_dash.cli.common import (
     progress_bar,
     whole_number,
 )
+from sbi_dash.cli.destinations import REPORT, STUDY_NUMBERS, STUDY_SETTINGS, check_destination
+from sbi_dash.errors import InputError
 from sbi_dash.studies.names import NAMES
 
 _SETTINGS = {
@@ -53,10 +55,19 @@ def _run(args: argparse.Namespace) -> None:
     chosen = {name: getattr(args, name) for name in _SETTINGS if name in args}
     settings = Settings.sized(args.quick, model=sd.Model(**model_settings(args)), **chosen)
     names, workers = NAMES if "all" in args.names else args.names, Workers(args.workers, args.scheduler, True)
-    args.out.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=args.out).close()  # Fail now rather than after the work.
+    _prepare_folder(args.out, names)
     print(f"With {settings}: {about(expected_seconds(names, settings))} on this machine.", file=sys.stderr)
     with progress_bar("Simulating") as progress:
         results = conduct(names, settings, progress, workers)
     report = write_studies(results, args.out)
     print(*results.values(), report, sep="\n\n")
+
+
+def _prepare_folder(folder: Path, names: Iterable[str]) -> None:
+    if folder.is_file():
+        raise InputError(f"--out {folder} must name a folder, not a file.")
+    folder.mkdir(parents=True, exist_ok=True)
+    check_destination("--out", folder / "report.html", REPORT)
+    for name in names:
+        check_destination("--out", folder / f"{name}.csv", STUDY_NUMBERS)
+        check_destination("--out", folder / f"{name}.json", STUDY_SETTINGS)

@@ -12,11 +12,11 @@ import sbi_dash as sd
 from sbi_dash.cli.common import (
     add_model_options,
     add_worker_options,
-    check_destination,
     model_settings,
     progress_bar,
     whole_number,
 )
+from sbi_dash.cli.destinations import CACHED_TABLE, TABLE, check_destination
 from sbi_dash.spikes.wording import about
 
 
@@ -58,10 +58,10 @@ def _build(args: argparse.Namespace) -> None:
     }
     spec = replace(spec_for(args.kind, sd.Model(**model_settings(args)), args.rate * STEP_SECONDS), **changes)
     workers = Workers(args.workers, args.scheduler)
+    path = args.out or cache_folder() / f"{spec.key}.npz"
     if not args.out:
         cache_folder().mkdir(parents=True, exist_ok=True)
-    path = args.out or cache_folder() / f"{spec.key}.npz"
-    check_destination(path)
+    check_destination("--out", path, TABLE if args.out else CACHED_TABLE)
     print(f"Building {spec}: {about(build_seconds(spec))}.", file=sys.stderr)
     with progress_bar("Building") as progress:
         build_table(spec, progress, workers).save(path)
