@@ -50,7 +50,7 @@ def readers_own_data(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "assets" / "examples", "assets/examples")
     milliseconds = np.arange(10, 200_000, 50)
     rows = [f"{unit},{time}" for unit in ("u2", "u10") for time in milliseconds]
-    Path("spikes.csv").write_text("\n".join(["unit,time", *rows]))
+    Path("recording.csv").write_text("\n".join(["unit,time", *rows]))
     np.savetxt("u1.txt", milliseconds)
     np.savetxt("u2.txt", milliseconds + 3)
     Path("sorted").mkdir()
