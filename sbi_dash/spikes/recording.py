@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 import sbi_dash
 from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
-from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, summarise_trains
+from sbi_dash.spikes import adapters
+from sbi_dash.spikes.binning import STEP_SECONDS, bin_edges, spans_in, summarise_trains
 from sbi_dash.spikes.epochs import ALWAYS, complement, disjoint, intersection
 from sbi_dash.spikes.statistics import TrainStatistics, warm_up_steps
 
@@ -102,16 +103,12 @@ class Recording:
     @staticmethod
     def from_neo(trains: Any, *, bin_width: float = STEP_SECONDS) -> Recording:
         """Make a recording from Neo spike trains or a segment, over the time common to all trains."""
-        from sbi_dash.spikes import adapters
-
-        return adapters.from_neo(trains, bin_width)
+        return _recording_of(adapters.from_neo(trains), bin_width)
 
     @staticmethod
     def from_tsgroup(group: Any, *, bin_width: float = STEP_SECONDS) -> Recording:
         """Make a recording from a pynapple `TsGroup`, over its time support."""
-        from sbi_dash.spikes import adapters
-
-        return adapters.from_tsgroup(group, bin_width)
+        return _recording_of(adapters.from_tsgroup(group, bin_width), bin_width)
 
     @staticmethod
     def from_raster(
@@ -121,10 +118,13 @@ class Recording:
         unit_axis: int | None = None,
         names: Iterable[object] | None = None,
     ) -> Recording:
-        """Make a recording from a 0/1 array. Units lie along its shorter side unless `unit_axis` says."""
-        from sbi_dash.spikes import adapters
+        """Make a recording from a 0/1 array, whose units lie along `unit_axis`.
 
-        return adapters.from_raster(raster, bin_width, unit_axis, names)
+        That may be left out if one side is at least 4 times the other. The shorter one is then the units.
+        """
+        check_bin_width(bin_width)
+        labels = None if names is None else _as_names(names)
+        return _recording_of(adapters.from_raster(raster, bin_width, unit_axis, labels), bin_width)
 
     @property
     def selected(self) -> tuple[Unit, ...]:
@@ -161,9 +161,9 @@ class Recording:
         """The same without the first bins, in which a simulated network is still starting up."""
         return self._summarise(skip=warm_up_steps(self.steps))
 
-    def select(self, names: Iterable[str]) -> Recording:
-        """Select these units and no others."""
-        wanted = set(map(str, names))
+    def select(self, names: str | Iterable[str]) -> Recording:
+        """Select this unit, or these units, and no others."""
+        wanted = set(_as_names(names))
         if unknown := wanted - {unit.name for unit in self.units}:
             raise InputError(f"There is no unit named {min(unknown)}.")
         units = tuple(replace(unit, selected=unit.name in wanted) for unit in self.units)
@@ -193,8 +193,7 @@ class Recording:
 
     def epoch_spans(self, unit: Unit) -> NDArray[np.intp]:
         """For each epoch, the index of the unit's first spike in it and of the spike after its last."""
-        # A hair earlier, so that a spike on a bound is on the side that binning puts it.
-        return np.searchsorted(unit.times, self.epochs - 1e-6 * self.bin_width)
+        return spans_in(unit.times, self.epochs, self.bin_width)
 
     def _summarise(self, skip: int) -> TrainStatistics:
         return summarise_trains([unit.times for unit in self.selected], self.epochs, self.bin_width, skip)
@@ -204,6 +203,16 @@ class Recording:
 
     def __repr__(self) -> str:
         return f"<Recording of {len(self.selected)} units over {self.steps * self.bin_width:g} s>"
+
+
+def _as_names(names: Iterable[object]) -> list[str]:
+    """A string is one name, not a name for each of its characters."""
+    return [names] if isinstance(names, str) else list(map(str, names))
+
+
+def _recording_of(adapted: adapters.Adapted, bin_width: float) -> Recording:
+    units = (Unit.from_times(name, times) for name, times in adapted.units)
+    return Recording.from_units(units, epochs=adapted.epochs, bin_width=bin_width, notes=adapted.notes)
 
 
 def check_bin_width(seconds: float) -> None:

@@ -13,9 +13,9 @@ from sbi_dash.report.snippets import study_code
 from sbi_dash.studies import run
 from sbi_dash.studies.monte_carlo import margins
 from sbi_dash.studies.names import NAMES
+from sbi_dash.studies.queries import pick
 from sbi_dash.studies.result import StudyResult, shipped_result
 from sbi_dash.studies.settings import Settings
-from sbi_dash.studies.study import pick
 
 SMALL = {"steps": 5000, "points": 3, "graphs": 3}
 
@@ -112,7 +112,7 @@ def test_the_command_writes_numbers_and_a_report(everything, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("option", "cause"),
     [
-        ("--graphs=1", "graphs to be a whole number from 3"),
+        ("--graphs=1", "graphs must be a whole number from 3"),
         ("--n=10", "at least n = 50"),
         ("--steps=1e7 --s=20", "s × T up to"),
         ("--n=200 --w=0.05 --v0=0", "networks die out"),
