@@ -21,6 +21,7 @@ from sbi_dash.progress import Progress, ignore_progress
 
 Seed = int | Sequence[int]
 EDGE_COUNT, EDGES, RECIPROCAL, DYNAMICS, RECORDED = range(5)
+_MOST_POTENTIALS = 1 << 22  # In one chunk.
 
 
 def stream(seed: Seed, *purpose: int) -> np.random.SeedSequence:
@@ -58,8 +59,9 @@ class Network:
     def __init__(self, model: Model, graph: Graph, seed: Seed) -> None:
         self.graph = graph
         self.step = 0
-        # At most about 50 ms of work, so that callers can cancel between chunks.
-        self.chunk_steps = int(np.clip(4e9 / graph.n**2, 4, 4096))
+        # At most about 50 ms of work, so that callers can cancel between chunks. And no less, because on a
+        # busy server each chunk waits its turn for the GIL.
+        self.chunk_steps = int(np.clip(1.6e10 / graph.n**2, 4, 16_384))
         self._phi = PHI.index(model.phi)
         self._constants = tuple(
             map(np.float32, (model.w, model.baseline, model.decay, model.midpoint, model.steepness))
@@ -93,8 +95,9 @@ class Network:
         width = len(self._carried)
         spiking = np.empty(width + SPARE, np.uint16)
         lists = self._lists and (*self._lists, np.empty_like(self._lists[1]))
+        longest = min(self.chunk_steps, _MOST_POTENTIALS // width) if potentials else self.chunk_steps
         while self.step < stop:
-            steps = min(self.chunk_steps, stop - self.step)
+            steps = min(longest, stop - self.step)
             bits = aligned_zeros((steps + 1, self.graph.rows.shape[1]), np.uint8)
             trace: NDArray[np.float32] = np.empty((steps * potentials, width), np.float32)
             state = self._carried, self._inputs, self._generator

@@ -63,7 +63,7 @@ def simulate(
 
     # A bounded number of counts and saved states, so that memory does not grow with the length of the run.
     least = -(-steps // int(np.clip(2e6 / model.n, 16, 256)))
-    marks = np.r_[0 : steps : max(least, network.chunk_steps // 4), steps]
+    marks = np.r_[0 : steps : max(least, network.chunk_steps // 16), steps]
     counts = np.zeros((len(marks) - 1, model.n), np.int32)
     checkpoints, trains = [], Trains(recorded, 0, steps)
     while network.step < steps:

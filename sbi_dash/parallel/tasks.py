@@ -27,15 +27,17 @@ def run_tasks(
     """`work(task, progress)` for each task. The results are in the tasks' order.
 
     `progress` and `arrived` are only called from this thread. An error in them or in a task stops all.
+    While `progress` waits, so do threads.
     """
     workers = workers or Workers()
-    stopped = threading.Event()
+    stopped, reporting = threading.Event(), threading.Lock()
     done = [0.0] * len(tasks)
 
     def report(index: int, fraction: float) -> None:
         if stopped.is_set():
             raise CancelledError
-        done[index] = fraction
+        with reporting:
+            done[index] = fraction
 
     with workers.executor() as pool:
         try:
@@ -53,7 +55,8 @@ def run_tasks(
                         raise InputError("The connection to the cluster was lost. Run it again to resume.")
                     done[indices[future]] = 1.0
                     arrived(indices[future], future.result())
-                progress(sum(done) / len(tasks))
+                with reporting:
+                    progress(sum(done) / len(tasks))
         finally:
             stopped.set()
     return [future.result() for future in indices]

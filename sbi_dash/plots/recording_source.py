@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.plots.screen import MAX_COLUMNS, MAX_SPIKES, Screen, Window, close_up
 from sbi_dash.progress import Progress, ignore_progress
+from sbi_dash.spikes.binning import BIN_TOLERANCE
 from sbi_dash.spikes.recording import Recording
 
 
@@ -46,7 +47,9 @@ class RecordingSource:
         firsts = np.searchsorted(cuts, edges[:-1])
         seconds = np.add.reduceat(np.diff(cuts) * observed, firsts)
         seconds[seconds < 1e-3 * self.resolution] = np.nan
-        cuts = cuts - 1e-6 * self.resolution  # A spike on a bound is on the side that binning puts it.
+        cuts = (
+            cuts - BIN_TOLERANCE * self.resolution
+        )  # A spike on a bound is on the side that binning puts it.
 
         units = self._units[window.low : window.high]
         counts = np.empty((len(units), len(firsts)))
@@ -76,6 +79,6 @@ class RecordingSource:
             trains.append(unit.times[before[0] : before[-1]][np.repeat(observed, np.diff(before))])
         times = np.concatenate(trains)
         rows = np.repeat(np.arange(window.low, window.high), [len(train) for train in trains])
-        start, stop = np.array(window[:2]) - 1e-6 * self.resolution
+        start, stop = np.array(window[:2]) - BIN_TOLERANCE * self.resolution
         in_view = (times >= start) & (times < stop)
         return times[in_view], rows[in_view]

@@ -11,7 +11,7 @@ from sbi_dash.model.cost import step_seconds
 from sbi_dash.model.run import Run
 from sbi_dash.plots.screen import MAX_COLUMNS, MAX_SPIKES, Screen, Window, close_up
 from sbi_dash.progress import Progress, ignore_progress
-from sbi_dash.spikes.binning import STEP_SECONDS
+from sbi_dash.spikes.binning import BIN_TOLERANCE, STEP_SECONDS
 
 _ENOUGH_COLUMNS = 80
 _REPLAY_SECONDS = 0.4
@@ -19,7 +19,7 @@ _REPLAY_SECONDS = 0.4
 
 def steps_in(run: Run, window: Window) -> tuple[int, int]:
     """The first step in the window, and the one after its last. There is always at least one."""
-    start, stop = (math.ceil(seconds / STEP_SECONDS - 1e-6) for seconds in window[:2])
+    start, stop = (math.ceil(seconds / STEP_SECONDS - BIN_TOLERANCE) for seconds in window[:2])
     start = min(max(start, 0), run.steps - 1)
     return start, min(max(stop, start + 1), run.steps)
 

@@ -14,7 +14,7 @@ import param
 
 from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
-from sbi_dash.ui.lanes import HEAVY_SECONDS, lane_for
+from sbi_dash.ui.lanes import HEAVY_SECONDS, LIGHT, lane_for
 
 Result = TypeVar("Result")
 Schedule = Callable[[Callable[[], None]], None]
@@ -63,7 +63,7 @@ class Job(param.Parameterized):
         self._halt()
         self._stop, self._request = threading.Event(), (work, done, seconds)
         lane, slow = lane_for(seconds, detail=self.is_detail), seconds > HEAVY_SECONDS
-        task = partial(self._run, work, done, self._stop, slow=slow)
+        task = partial(self._run, work, done, self._stop, slow=slow, gives_way=lane is not LIGHT)
         self._withdraw = partial(lane.withdraw, task)
         queued = not lane.enter(self._schedule, task) and slow
         self.param.update(running=True, queued=queued, fraction=None, cancelled=False, error="")
@@ -107,11 +107,14 @@ class Job(param.Parameterized):
         stop: threading.Event,
         *,
         slow: bool,
+        gives_way: bool,
     ) -> None:
         reported, _request.stop = time.monotonic(), stop
 
         def progress(fraction: float) -> None:
             nonlocal reported
+            if gives_way:
+                LIGHT.wait_for_a_free_core()
             if stop.is_set() or not threading.main_thread().is_alive():  # The latter after Ctrl+C.
                 raise _Cancelled
             if fraction > 0 and time.monotonic() - reported > _REPORT_SECONDS:

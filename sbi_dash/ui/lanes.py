@@ -13,6 +13,7 @@ from sbi_dash.parallel import cores
 
 HEAVY_SECONDS = 1.0
 _LONG_SECONDS = 20.0
+_LONGEST_PAUSE = 0.5
 
 Task = Callable[[], None]
 
@@ -25,7 +26,7 @@ class Lane:
         self._pool = ThreadPoolExecutor(places, f"sbi-dash-{name}", _yield_processor, (niceness,))
         self._waiting: dict[Task, Hashable] = {}
         self._running: Counter[Hashable] = Counter()
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
 
     def enter(self, owner: Hashable, task: Task) -> bool:
         """Whether the task starts at once."""
@@ -38,6 +39,11 @@ class Lane:
         """Forget a task that has not started, with the data that it holds."""
         with self._lock:
             self._waiting.pop(task, None)
+
+    def wait_for_a_free_core(self) -> None:
+        """For a while. Niceness alone is not enough, as the GIL goes to any thread that asks."""
+        with self._lock:
+            self._lock.wait_for(lambda: self._running.total() < min(cores(), self.places), _LONGEST_PAUSE)
 
     def _admit(self) -> None:
         for task, owner in list(self._waiting.items()):
@@ -52,6 +58,7 @@ class Lane:
             with self._lock:
                 self._running -= Counter([owner])  # This also forgets an owner at zero.
                 self._admit()
+                self._lock.notify_all()
 
 
 def _yield_processor(niceness: int) -> None:

@@ -15,7 +15,7 @@ from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.wording import counted, listed, shortened
 from sbi_dash.ui.loading.file_sets import completes, title_of, worth_sending
-from sbi_dash.ui.memory import collect_soon
+from sbi_dash.ui.memory import release_soon
 
 CHUNK_BYTES = 4_000_000
 _SPARE_DISK_BYTES = 200_000_000
@@ -96,7 +96,7 @@ class Upload:
     def delete(self) -> None:
         self._folder.cleanup()
         if self.size >= _LARGE_BYTES and self.complete:
-            collect_soon()
+            release_soon()
 
     def _check_limit(self) -> None:
         most = LIMITS["bytes of data"]

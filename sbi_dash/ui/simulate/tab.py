@@ -153,7 +153,7 @@ class SimulateTab(Tab):
         wanted = max(replayable_steps(run, 0.2), min(replayable_steps(run, 2), 2000))
         steps, self._details_are_stale = min(run.steps, round_down(wanted)), False
         self._interval_job.start(
-            lambda _: intervals_of(run.record([neuron], 0, steps), str(neuron)),
+            lambda progress: intervals_of(run.record([neuron], 0, steps, progress), str(neuron)),
             lambda intervals: self._details.show(run, neuron, steps, intervals),
             seconds=steps * step_seconds(run.model),
         )
