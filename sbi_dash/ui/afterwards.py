@@ -8,7 +8,7 @@ from typing import Any
 
 from sbi_dash.ui.jobs import Schedule
 
-_SECONDS = 0.15  # About what a slow browser needs to draw the first figures.
+_SECONDS = 0.2  # About what a slow browser needs to draw the first figures.
 
 
 class Afterwards:

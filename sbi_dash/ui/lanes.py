@@ -40,6 +40,9 @@ class Lane:
         with self._lock:
             self._waiting.pop(task, None)
 
+    def works_for(self, owner: Hashable) -> bool:
+        return self._running[owner] > 0
+
     def wait_for_a_free_core(self) -> None:
         """For a while. Niceness alone is not enough, as the GIL goes to any thread that asks."""
         with self._lock:

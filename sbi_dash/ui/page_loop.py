@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,11 +13,15 @@ import panel as pn
 from bokeh.document import Document
 from panel.io.state import set_curdoc
 
+from sbi_dash.ui.lanes import LIGHT
+
+_LINGER_SECONDS = 0.025
+
 
 class PageLoop:
     """Runs actions on the event loop with the document locked, sending their changes as one message.
 
-    A message costs the server about as much whatever it holds, so those that have waited go together.
+    A message costs the server about as much whatever it holds, and the browser redraws for each.
     Actions wait until the page has loaded: before that, Panel drops held changes without a word.
     """
 
@@ -43,18 +48,30 @@ class PageLoop:
             asyncio.run_coroutine_threadsafe(self._run(), self._loop)
 
     async def _run(self) -> None:
+        if not self._session or self._session.destroyed:
+            self._take()
+        elif self._waiting:
+            with _logged():
+                await self._session.with_locked_document(self._act)
+
+    async def _act(self, document: Document) -> None:
+        """Quick work that the actions start gets a moment to join the message."""
+        with set_curdoc(document), pn.io.hold(document):
+            self._do_what_waits()
+            deadline = time.monotonic() + _LINGER_SECONDS
+            while LIGHT.works_for(self.schedule) and time.monotonic() < deadline:
+                await asyncio.sleep(0.002)
+            self._do_what_waits()
+
+    def _do_what_waits(self) -> None:
+        for action in self._take():
+            with _logged():
+                action()
+
+    def _take(self) -> list[Callable[[], None]]:
         with self._lock:
             actions, self._waiting = self._waiting, []
-
-        async def act(document: Document) -> None:
-            with set_curdoc(document), pn.io.hold(document):
-                for action in actions:
-                    with _logged():
-                        action()
-
-        if actions and self._session and not self._session.destroyed:
-            with _logged():
-                await self._session.with_locked_document(act)
+        return actions
 
 
 @contextmanager

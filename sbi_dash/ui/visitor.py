@@ -20,7 +20,7 @@ from sbi_dash.ui.link_format import NETWORK
 
 SETTINGS = ["model", "steps", "seed"]
 _PREVIEW_SECONDS = 0.04
-_HEAD_START_SECONDS = 0.2  # On two cores, the whole run would slow down the drawing of its preview.
+_HEAD_START_SECONDS = 0.3  # On two cores, the whole run would slow down the drawing of its preview.
 
 
 class Visitor(param.Parameterized):

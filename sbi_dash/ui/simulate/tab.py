@@ -18,6 +18,7 @@ from sbi_dash.plots.screen import Window
 from sbi_dash.plots.traces import TraceChart, Traces, trace
 from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.binning import STEP_SECONDS
+from sbi_dash.ui.afterwards import Afterwards
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.limits import round_down
 from sbi_dash.ui.link_format import read_numbers
@@ -41,7 +42,7 @@ class SimulateTab(Tab):
         super().__init__(visitor)
         self._run: Run | None = None
         self._opening: Window | None = None
-        self._details_are_stale = True
+        self._details_are_stale, self._afterwards = True, Afterwards(visitor.schedule)
         self._tiles = Tiles(*(Tile(label, "…", "waiting for the first run") for label in summary.LABELS))
         self._alarm, self._error = Notice(), Notice()
         self._trace_job, self._interval_job = visitor.job("Tracing"), visitor.job("Counting intervals")
@@ -131,6 +132,7 @@ class SimulateTab(Tab):
 
     def _show_neuron(self, *_: Any) -> None:
         """The figures further down wait for the traces, so that what is in view changes first."""
+        self._afterwards.drop()
         self._interval_job.drop()
         self._details_are_stale = True
         self._show_traces()
@@ -144,7 +146,7 @@ class SimulateTab(Tab):
             self._traces.show(traces)
             self._trace_card.caption.show(f"{traces.describe()} Click the raster to follow another.")
             if self._details_are_stale:
-                self._show_details(run, neuron)
+                self._afterwards.do(lambda: self._show_details(run, neuron))
 
         self._trace_job.start(lambda progress: trace(run, neuron, window, progress), paint)
 
