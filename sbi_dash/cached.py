@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 Value = TypeVar("Value")
 
 
-class cached_property(functools.cached_property[Value]):
+class cached_property(functools.cached_property[Value]):  # noqa: TID251
     """As from Python 3.12. In 3.11 all instances share a lock, so one visitor would block another."""
 
     def __init__(self, func: Callable[[Any], Value]) -> None:

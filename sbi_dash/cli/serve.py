@@ -28,7 +28,7 @@ def serve(args: argparse.Namespace) -> None:
 
     import panel as pn
 
-    from sbi_dash.ui.limits import check_caps
+    from sbi_dash.ui.serving.limits import check_caps
     from sbi_dash.ui.shell import create_page
 
     check_caps()

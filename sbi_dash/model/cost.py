@@ -16,6 +16,11 @@ def simulation_seconds(model: Model, steps: int) -> float:
     return 0.002 + graph + steps * step_seconds(model)
 
 
+def measuring_seconds(model: Model, steps: int) -> float:
+    """The same, with every neuron's intervals summed up on the way."""
+    return 1.4 * simulation_seconds(model, steps)
+
+
 def step_seconds(model: Model) -> float:
     """A step visits every neuron, then passes each spike on, by its row of the graph or by its list."""
     per_neuron = 7e-10 if model.phi == "sigmoid" else 3e-10

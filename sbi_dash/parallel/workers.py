@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 from sbi_dash.errors import InputError
 
@@ -17,8 +18,12 @@ _CONNECT_SECONDS = 10
 _IDLE_SECONDS = 10
 
 
+@cache
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, within a container's quota too."""
+    from loky import cpu_count
+
+    return int(cpu_count())
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,8 @@ class UnitRow:
     selected: bool
 
 
-def unit_table(recording: Recording, refractory: float = REFRACTORY_SECONDS) -> list[UnitRow]:
-    """A row for every unit, selected or not. `refractory` is in seconds."""
+def unit_table(recording: Recording) -> list[UnitRow]:
+    """A row for every unit, selected or not."""
     trains = [unit.times for unit in recording.units]
     statistics = summarise_trains(trains, recording.epochs, recording.bin_width)
     return [
@@ -59,7 +59,7 @@ def unit_table(recording: Recording, refractory: float = REFRACTORY_SECONDS) -> 
             rate_hz=float(statistics.rates[index] / recording.bin_width) if statistics.steps else None,
             cv=_defined(statistics.cvs[index]),
             gamma_shape=_defined(statistics.shapes[index]),
-            refractory_violations=_close_spikes(recording, unit, refractory)[2],
+            refractory_violations=_close_spikes(recording, unit)[2],
             label=unit.label,
             selected=unit.selected,
         )
@@ -71,7 +71,7 @@ def all_notes(recording: Recording) -> list[str]:
     """The reader's notes, then what the present epochs and bin width do to the selected units."""
     duplicates = merged = outside = 0
     for unit in recording.selected:
-        same_time, same_bin, _ = _close_spikes(recording, unit, REFRACTORY_SECONDS)
+        same_time, same_bin, _ = _close_spikes(recording, unit)
         duplicates += same_time
         merged += same_bin
         outside += len(unit.times) - int(np.diff(recording.epoch_spans(unit)).sum())
@@ -90,8 +90,8 @@ def _defined(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def _close_spikes(recording: Recording, unit: Unit, refractory: float) -> tuple[int, int, int]:
-    return _count_close(unit.times, recording.epoch_spans(unit), 1 / recording.bin_width, refractory)
+def _close_spikes(recording: Recording, unit: Unit) -> tuple[int, int, int]:
+    return _count_close(unit.times, recording.epoch_spans(unit), 1 / recording.bin_width, REFRACTORY_SECONDS)
 
 
 @jit

@@ -8,12 +8,11 @@ import numpy as np
 
 from sbi_dash.errors import InputError
 from sbi_dash.inference.reconstruction.cost import reconstruction_seconds
-from sbi_dash.model.cost import simulation_seconds
+from sbi_dash.model.cost import measuring_seconds
 from sbi_dash.parallel import cores
 from sbi_dash.studies.settings import Settings
 from sbi_dash.studies.trial import TRUTHS, Probe, Task
 
-_MEASURING = 1.4  # Summing up intervals, on top of the simulation.
 _START_SECONDS = 4
 _TYPICAL_RATE, _SECONDS_A_SPIKE = 0.17, 3e-8
 _MOST_RECORDED_BINS = 10**8  # Then a worker needs up to 2 GB for the spike times.
@@ -50,11 +49,11 @@ def tasks_for(probes: Iterable[Probe], settings: Settings) -> list[Task]:
 def seconds_for(tasks: Iterable[Task], settings: Settings) -> float:
     """A rough estimate for this machine's cores, without the reference tables."""
     typical = settings.model.replace(p=0.035)
-    each = {name: simulation_seconds(truth(typical), settings.steps) for name, truth in TRUTHS.items()}
+    each = {name: measuring_seconds(truth(typical), settings.steps) for name, truth in TRUTHS.items()}
     rates = np.full(settings.s, _TYPICAL_RATE)
     a_set = _SECONDS_A_SPIKE * rates.sum() * settings.steps + reconstruction_seconds(rates, settings.steps)
     work = sum(
-        _MEASURING * each[task.truth] + sum(probe.seconds + a_set * probe.trains for probe in task.probes)
+        each[task.truth] + sum(probe.seconds + a_set * probe.trains for probe in task.probes)
         for task in tasks
     )
     return _START_SECONDS + work / cores()

@@ -11,8 +11,7 @@ import param
 
 from sbi_dash.assets import asset
 from sbi_dash.progress import Progress
-from sbi_dash.ui.loading.late_component import LateComponent
-from sbi_dash.ui.loading.upload import CHUNK_BYTES
+from sbi_dash.ui.lean import CHUNK_BYTES, LateComponent
 from sbi_dash.ui.visitor import Visitor
 
 

@@ -12,8 +12,8 @@ from bokeh.models.dom import HTML
 from sbi_dash.assets import asset
 from sbi_dash.plots.numbers import as_csv, numbers_of
 from sbi_dash.plots.style import DARK, FONT, LIGHT
-from sbi_dash.ui.jobs import Job
 from sbi_dash.ui.lean import Component
+from sbi_dash.ui.serving.jobs import Job
 
 _BUTTON = "figure download"
 _ON_PAPER = {

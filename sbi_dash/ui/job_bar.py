@@ -7,8 +7,8 @@ from typing import Any
 import param
 
 from sbi_dash.assets import asset
-from sbi_dash.ui.jobs import Job
 from sbi_dash.ui.lean import Component
+from sbi_dash.ui.serving.jobs import Job
 
 
 class JobBar(Component):

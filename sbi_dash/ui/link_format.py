@@ -8,7 +8,7 @@ from typing import Any
 import param
 
 from sbi_dash.errors import InputError
-from sbi_dash.ui.slider import parse_number
+from sbi_dash.ui.typed_numbers import parse_number
 
 NETWORK = ("n", "p", "w", "v0", "baseline", "decay", "phi", "midpoint", "steepness", "reciprocal")
 ASSUMED = {f"assumed_{name}": name for name in NETWORK if name != "p"}

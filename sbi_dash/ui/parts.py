@@ -15,8 +15,8 @@ from bokeh.models.ui.panes import Pane
 
 from sbi_dash.report.blocks import Callout, Tile, TileRow, Tone, element
 from sbi_dash.ui.figure_downloads import add_download_button
-from sbi_dash.ui.jobs import Job
 from sbi_dash.ui.lean import Column, Html, Row
+from sbi_dash.ui.serving.jobs import Job
 
 # Not `visible`: in Panel 1.9, showing an HTML pane that is not yet drawn breaks off the page's update.
 # Both are spelt out, because Bokeh never takes an old style away.

@@ -16,13 +16,13 @@ from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.figure_downloads import FigureDownloads
 from sbi_dash.ui.job_bar import JobBar
 from sbi_dash.ui.lean import Template
-from sbi_dash.ui.leaving import on_leaving
 from sbi_dash.ui.link_bar import CopyLink, link_problems
 from sbi_dash.ui.link_format import choose
 from sbi_dash.ui.link_recording import LinkedRecording
 from sbi_dash.ui.network_controls import NetworkControls
-from sbi_dash.ui.page_loop import PageLoop
 from sbi_dash.ui.parts import Waiting, stack
+from sbi_dash.ui.serving.leaving import on_leaving
+from sbi_dash.ui.serving.page_loop import PageLoop
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.theme import ThemeSwitch, component_css, page_css
 from sbi_dash.ui.visitor import Visitor

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sbi_dash.assets import asset
-from sbi_dash.ui.loading.late_component import LateComponent
+from sbi_dash.ui.lean import LateComponent
 from sbi_dash.ui.visitor import Visitor
 
 

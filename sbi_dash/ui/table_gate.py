@@ -13,10 +13,10 @@ from sbi_dash.progress import Progress
 from sbi_dash.spikes.wording import about
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.jobs import Job
-from sbi_dash.ui.lanes import HEAVY_SECONDS
-from sbi_dash.ui.limits import CAP_VARIABLE, max_batch_seconds, max_seconds
 from sbi_dash.ui.parts import Notice, stack
+from sbi_dash.ui.serving.jobs import Job
+from sbi_dash.ui.serving.lanes import HEAVY_SECONDS
+from sbi_dash.ui.serving.limits import CAP_VARIABLE, max_batch_seconds, max_seconds
 
 _UNASKED_SHARE = 0.25
 

@@ -13,10 +13,10 @@ from sbi_dash.errors import InputError
 from sbi_dash.model.cost import affordable_steps, simulation_seconds
 from sbi_dash.model.parameters import Model
 from sbi_dash.progress import Progress
-from sbi_dash.ui.jobs import Job, Schedule
-from sbi_dash.ui.limits import check_cost, round_down
 from sbi_dash.ui.link import Link
 from sbi_dash.ui.link_format import NETWORK
+from sbi_dash.ui.serving.jobs import Job, Schedule
+from sbi_dash.ui.serving.limits import check_cost, round_down
 
 SETTINGS = ["model", "steps", "seed"]
 _PREVIEW_SECONDS = 0.04

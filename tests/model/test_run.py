@@ -136,3 +136,24 @@ def test_a_seed_gives_the_spikes_that_it_always_gave(changes, checksum):
     run = sd.simulate(sd.Model(**changes), steps=1500, seed=7)
     parts = [run.graph.matrix(), run.raster(), *(unit.times for unit in run.recording.units)]
     assert zlib.crc32(b"".join(part.tobytes() for part in parts)) == checksum
+
+
+def test_counts_and_replays_agree_across_saved_states():
+    run = sd.simulate(sd.Model(n=1100, p=0.03), steps=30_001, seed=3, record=0)
+    spikes = run.raster()
+    np.testing.assert_array_equal(run.counts, np.add.reduceat(spikes, run.marks[:-1], dtype=np.int32))
+    np.testing.assert_array_equal(run.raster(27_000, 29_999), spikes[27_000:29_999])
+    np.testing.assert_array_equal(run.sample().statistics.counts, spikes.sum(axis=0))
+
+
+def test_a_sigmoid_network_can_die_out():
+    steep, gentle = (sd.simulate(sd.Model(phi="sigmoid", steepness=k), steps=500, seed=1) for k in (100, 10))
+    assert (steep.counts.sum(), steep.state) == (0, "died out")
+    assert gentle.state != "died out"
+
+
+def test_too_many_spikes_are_refused_long_before_they_have_come():
+    done = []
+    with pytest.raises(sd.InputError, match="Record fewer neurons or steps"):
+        sd.simulate(sd.Model(), steps=10**9, seed=1, progress=done.append)
+    assert max(done) < 0.01

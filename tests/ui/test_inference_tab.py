@@ -112,3 +112,14 @@ def test_the_plan_follows_the_wanted_precision(dashboard):
     dashboard.enter("Connection probability p", "0.6")
     dashboard.sees("saturates")
     dashboard.does_not_see("Even all")
+
+
+def test_no_verdict_stays_under_an_error(open_link):
+    dashboard = open_link("tab=Inference&source=Recording&data=fits&confirmed=true")
+    dashboard.sees("The model fits")
+    dashboard.enter("Neurons n", "10")
+    dashboard.sees("20 units cannot come from a network of 10")
+    dashboard.does_not_see("The model fits")
+    dashboard.does_not_see("Download report")
+    dashboard.enter("Neurons n", "1000")
+    dashboard.sees("The model fits")

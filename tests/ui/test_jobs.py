@@ -7,10 +7,17 @@ import pytest
 from sbi_dash.cached import cached_property
 from sbi_dash.errors import InputError
 from sbi_dash.model.parameters import Model
+from sbi_dash.model.run import simulate
+from sbi_dash.parallel import cores
+from sbi_dash.studies.settings import Settings
+from sbi_dash.ui.inference.tab import InferenceTab
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.jobs import Job
-from sbi_dash.ui.lanes import lane_for
-from sbi_dash.ui.limits import CAP_VARIABLE, check_cost
+from sbi_dash.ui.plan.tab import PlanTab
+from sbi_dash.ui.serving import lanes
+from sbi_dash.ui.serving.jobs import Job
+from sbi_dash.ui.serving.lanes import LIGHT, lane_for
+from sbi_dash.ui.serving.limits import CAP_VARIABLE, check_cost
+from sbi_dash.ui.studies.rerun import Rerun
 from sbi_dash.ui.visitor import Visitor
 
 
@@ -162,3 +169,43 @@ def test_the_operator_can_lower_n_for_links_too(monkeypatch, loop):
     visitor = Visitor(loop.put, {"n": "2001"})
     assert visitor.model.n == Model.n
     assert "SBI_DASH_MAX_NEURONS" in visitor.link.problems[0]
+
+
+def test_the_cap_on_n_holds_wherever_a_network_is_simulated(monkeypatch, loop):
+    monkeypatch.setenv("SBI_DASH_MAX_NEURONS", "2000")
+    visitor = Visitor(loop.put)
+    visitor.param.update(model=Model(n=2001), recording=simulate(Model(), steps=2000, seed=1).recording)
+    PlanTab(visitor).active = True
+    inference = InferenceTab(visitor)
+    inference.choices.assumed.n = 2001
+    inference.choices.confirmed = inference.active = True
+    rerun = Rerun(visitor, pytest.fail)
+    rerun.propose(["accuracy"], lambda: Settings(model=visitor.model))
+    assert "allows 2,000 neurons" in rerun._cost.__panel__().object
+    loop.run_until(lambda: not any(job.running for job in visitor._jobs))
+    refused = [job.label for job in visitor._jobs if "allows 2,000 neurons" in job.error]
+    assert refused == ["Planning", "Inferring"]
+
+
+def test_a_plan_for_a_huge_network_is_slow_work_or_refused(loop):
+    visitor = Visitor(loop.put)
+    visitor.model = Model(n=50_000, p=0.5)
+    tab = PlanTab(visitor)
+    tab.active = True
+    assert tab._job.error.endswith("Lower n.")
+    visitor.model = Model(n=20_000)
+    assert lane_for(tab._job._request[2]) is not LIGHT
+    visitor.close()
+
+
+def test_slow_work_pauses_while_light_work_fills_the_cores(crowd, monkeypatch):
+    monkeypatch.setattr(lanes, "_LONGEST_PAUSE", 60)
+    light = [(crowd(), Endless()) for _ in range(min(cores(), LIGHT.places))]
+    for visitor, work in light:
+        visitor.job("Light").start(work, pytest.fail)
+        assert work.started.wait(60)
+    slow = Endless()
+    crowd().job("Slow").start(slow, pytest.fail, seconds=5)
+    assert not slow.started.wait(0.2)
+    light[0][0].close()
+    assert slow.started.wait(30)

@@ -1,5 +1,7 @@
 import time
 
+from playwright.sync_api import expect
+
 ENDLESS_TAB = """
 import time
 from sbi_dash.ui import shell
@@ -36,3 +38,13 @@ def test_closing_the_page_stops_its_work(start_server, visit):
                 break
             time.sleep(0.1)
         assert "work stopped" in server.log.read_text()
+
+
+def test_a_page_says_when_its_server_has_gone(start_server, browser):
+    page = browser.new_page()
+    with start_server(setup=ENDLESS_TAB) as server:
+        page.goto(server.url)
+        expect(page.get_by_text("Working for ever")).to_be_visible()
+        expect(page.get_by_text("connection to the server was lost")).to_be_hidden()
+    expect(page.get_by_text("connection to the server was lost")).to_be_visible()
+    page.context.close()

@@ -3,6 +3,7 @@
 import errno
 import io
 import tempfile
+import threading
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -13,6 +14,7 @@ from sbi_dash.spikes.limits import LIMITS
 from sbi_dash.ui.data.edits import Editor
 from sbi_dash.ui.downloads import Downloads, File
 from sbi_dash.ui.loading import upload
+from sbi_dash.ui.loading.examples import open_example
 from sbi_dash.ui.loading.loader import loader_of
 from sbi_dash.ui.visitor import Visitor
 
@@ -200,3 +202,40 @@ def test_the_bin_width_rescales_a_matrix(drop, loop, visitor):
     Editor(visitor).set_bin_width(5)
     loop.run_until(lambda: visitor.recording.bin_width == 0.005)
     assert visitor.recording.units[0].times.tolist() == [0.015, 0.04]
+
+
+def test_a_bad_piece_leaves_the_loaded_files_and_pieces_count_together(drop, loader, monkeypatch):
+    drop({"spike_times.npy": TIMES, "spike_clusters.npy": CLUSTERS})
+    drop({"params.py": b"sample_rate = 3e4"})
+    draft = loader.dataset.draft
+    assert draft.upload.size == len(TIMES) + len(CLUSTERS) + 17
+    drop({"cluster_group.tsv": b"\0\1\2"})
+    assert "still loaded" in loader.status["text"]
+    assert [path.exists() for path in draft.files.values()] == [True] * 3
+    monkeypatch.setitem(LIMITS, "bytes of data", draft.upload.size)
+    drop({"cluster_KSLabel.tsv": b"cluster_id\tKSLabel\n"})
+    assert "the limit is" in loader.status["text"]
+
+
+def test_an_example_replaces_an_uploads_files_too(drop, loader, settle, tmp_path):
+    drop({"a.csv": CSV})
+    open_example(loader, "Fits")
+    settle()
+    assert (loader.dataset.title, stored(tmp_path)) == ("Example: fits", [])
+
+
+def test_leaving_stops_the_writing_of_a_download(visitor):
+    started, stopped = threading.Event(), threading.Event()
+
+    def write_for_ever(file):
+        try:
+            while True:
+                file.write(b"")
+                started.set()
+        finally:
+            stopped.set()
+
+    Downloads(visitor, {"Save": ""}, lambda _: File("a", ".csv", write_for_ever))._handle_msg("Save")
+    assert started.wait(60)
+    visitor.close()
+    assert stopped.wait(60)

@@ -2,7 +2,7 @@ import pytest
 
 from sbi_dash.errors import InputError
 from sbi_dash.model.parameters import Model
-from sbi_dash.ui.slider import parse_number
+from sbi_dash.ui.typed_numbers import parse_number
 
 
 @pytest.mark.parametrize(

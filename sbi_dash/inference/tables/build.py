@@ -14,7 +14,7 @@ from sbi_dash.inference.tables.grid import NoUsableRange, choose_grid
 from sbi_dash.inference.tables.paper_figures import paper_figures
 from sbi_dash.inference.tables.spec import PAPER_GRID, TableSpec, simulate_graph
 from sbi_dash.inference.tables.table import Table
-from sbi_dash.model.cost import simulation_seconds
+from sbi_dash.model.cost import measuring_seconds
 from sbi_dash.parallel import Workers, cores
 from sbi_dash.parallel.archives import Arrays
 from sbi_dash.parallel.checkpoints import run_resumable
@@ -64,8 +64,8 @@ def build_seconds(spec: TableSpec) -> float:
     """A rough estimate of how long `build_table` takes on this machine's cores."""
     top = 1.4 / max(spec.n * spec.w, 1.4)  # About where the paper's model saturates.
     grid = PAPER_GRID[::8] if spec.kind == "paper" else top * np.linspace(0.15, 1, 12) ** 2
-    per_graph = np.mean([simulation_seconds(spec.model(p), spec.steps) for p in grid])
-    return float(1.4 * per_graph * spec.graphs * spec.nodes / cores())
+    per_graph = np.mean([measuring_seconds(spec.model(p), spec.steps) for p in grid])
+    return float(per_graph * spec.graphs * spec.nodes / cores())
 
 
 def _longest_stretch(good: Any) -> slice:

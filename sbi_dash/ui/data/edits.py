@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.epochs import disjoint
 from sbi_dash.spikes.recording import Recording
-from sbi_dash.ui.limits import reading_seconds
 from sbi_dash.ui.loading.dataset import Dataset
 from sbi_dash.ui.loading.loader import loader_of
+from sbi_dash.ui.serving.limits import reading_seconds
 from sbi_dash.ui.visitor import Visitor
 
 BIN_WIDTHS_MS = (0.01, 1000)

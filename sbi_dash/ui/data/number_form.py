@@ -9,7 +9,7 @@ from typing import Any
 import param
 
 from sbi_dash.assets import asset
-from sbi_dash.ui.loading.late_component import LateComponent
+from sbi_dash.ui.lean import LateComponent
 
 
 class NumberForm(LateComponent):

@@ -15,9 +15,9 @@ from sbi_dash.ui.data.overview import Overview
 from sbi_dash.ui.data.unit_details import UnitDetails
 from sbi_dash.ui.data.unit_table import UnitTable
 from sbi_dash.ui.lean import Row
-from sbi_dash.ui.limits import reading_seconds
 from sbi_dash.ui.parts import Card, Notice, Tiles, html_pane, side_by_side, stack
 from sbi_dash.ui.raster_view import RasterView
+from sbi_dash.ui.serving.limits import reading_seconds
 from sbi_dash.ui.visitor import Visitor
 
 _NEXT = {"Check the model →": "Go to the Inference tab, which uses the selected units and time"}

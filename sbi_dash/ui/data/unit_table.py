@@ -9,7 +9,7 @@ import param
 
 from sbi_dash.assets import asset
 from sbi_dash.spikes.summary import REFRACTORY_SECONDS, UNDEFINED, UnitRow
-from sbi_dash.ui.loading.late_component import LateComponent
+from sbi_dash.ui.lean import LateComponent
 
 # A field of UnitRow, its heading, its decimal places (None for text), and its help.
 _COLUMNS: list[list[Any]] = [

@@ -13,9 +13,9 @@ from sbi_dash.report.blocks import Bullets
 from sbi_dash.report.contrast_charts import SIDES, Contrast, ContrastCharts
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.limits import reading_seconds
 from sbi_dash.ui.parts import Card, figure_pane, html_pane, side_by_side, stack
 from sbi_dash.ui.raster_view import RasterView
+from sbi_dash.ui.serving.limits import reading_seconds
 from sbi_dash.ui.visitor import Visitor
 
 

@@ -11,13 +11,13 @@ from sbi_dash.inference.fit import Fit
 from sbi_dash.model.run import Run
 from sbi_dash.report import summary
 from sbi_dash.spikes.recording import Recording
-from sbi_dash.ui.afterwards import Afterwards
 from sbi_dash.ui.inference.disagreement import Disagreement
 from sbi_dash.ui.inference.estimate import Estimate
 from sbi_dash.ui.inference.second_opinion import SecondOpinion
 from sbi_dash.ui.inference.take_away import TakeAway
 from sbi_dash.ui.lean import Row
 from sbi_dash.ui.parts import html_pane, stack
+from sbi_dash.ui.serving.afterwards import Afterwards
 from sbi_dash.ui.visitor import Visitor
 
 

@@ -27,8 +27,8 @@ from sbi_dash.spikes.recording import Recording
 from sbi_dash.spikes.wording import about, counted, shortened
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.limits import max_seconds
 from sbi_dash.ui.parts import Card, Notice, Tiles, figure_pane, html_pane, side_by_side, stack
+from sbi_dash.ui.serving.limits import max_seconds
 from sbi_dash.ui.visitor import Visitor
 
 Truth = NDArray[np.bool_] | None

@@ -23,8 +23,8 @@ from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.inference.controls import RECORDING, SIMULATION, Choices, sidebar
 from sbi_dash.ui.inference.results import Results
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.limits import check_neurons, reading_seconds
 from sbi_dash.ui.parts import Notice, stack
+from sbi_dash.ui.serving.limits import check_neurons, reading_seconds
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.table_gate import TableGate
 from sbi_dash.ui.visitor import Visitor
@@ -63,7 +63,7 @@ class InferenceTab(Tab):
         choices.param.watch(self._switch, "source")
         choices.assumed.param.watch(lambda *_: choices.param.trigger("confirmed"), list(Model().settings()))
         self._measuring.param.watch(lambda _: self._wait(), ["error", "cancelled"])
-        inferring.param.watch(lambda event: event.new and self._results.withdraw(hide=True), "error")
+        inferring.param.watch(lambda event: self._results.withdraw(hide=True) if event.new else None, "error")
         if visitor.recording is not None:
             self._loaded()
         self._switch()

@@ -13,11 +13,11 @@ from sbi_dash.report.inference import inference_report
 from sbi_dash.report.snippets import inference_code
 from sbi_dash.spikes.recording import Recording
 from sbi_dash.ui.downloads import Downloads, File
-from sbi_dash.ui.lanes import HEAVY_SECONDS
 from sbi_dash.ui.lean import Row
 from sbi_dash.ui.loading.dataset import Dataset
 from sbi_dash.ui.loading.loader import loader_of
 from sbi_dash.ui.parts import Notice
+from sbi_dash.ui.serving.lanes import HEAVY_SECONDS
 from sbi_dash.ui.show_code import ShowCode
 from sbi_dash.ui.visitor import Visitor
 

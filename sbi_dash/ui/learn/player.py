@@ -5,7 +5,7 @@ from __future__ import annotations
 import param
 
 from sbi_dash.assets import asset
-from sbi_dash.ui.loading.late_component import LateComponent
+from sbi_dash.ui.lean import LateComponent
 
 
 class Player(LateComponent):

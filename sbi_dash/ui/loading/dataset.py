@@ -30,7 +30,7 @@ class Draft:
     asked: dict[str, Question] = field(default_factory=dict)
     spikes: LoadedSpikes | None = None
     upload: Upload | None = None
-    example: str | None = None
+    example: str = ""
 
     @property
     def files(self) -> dict[str, Path]:

@@ -11,7 +11,7 @@ from panel.viewable import Viewer
 from sbi_dash.assets import asset
 from sbi_dash.spikes.limits import LIMITS
 from sbi_dash.spikes.wording import shortened
-from sbi_dash.ui.loading.late_component import LateComponent
+from sbi_dash.ui.lean import LateComponent
 from sbi_dash.ui.loading.loader import Loader, loader_of
 from sbi_dash.ui.loading.question_form import QuestionForm
 from sbi_dash.ui.loading.upload import file_size

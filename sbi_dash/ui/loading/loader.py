@@ -11,10 +11,10 @@ import param
 from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
 from sbi_dash.spikes.questions import Question
-from sbi_dash.ui.jobs import QUEUED
-from sbi_dash.ui.lanes import HEAVY_SECONDS
 from sbi_dash.ui.loading.dataset import Dataset, Draft
 from sbi_dash.ui.loading.upload import Upload, file_size
+from sbi_dash.ui.serving.jobs import QUEUED
+from sbi_dash.ui.serving.lanes import HEAVY_SECONDS
 from sbi_dash.ui.visitor import Visitor
 
 _QUICK_BYTES = 2e6  # Even as a workbook or a zip.

@@ -10,7 +10,7 @@ from sbi_dash.assets import asset
 from sbi_dash.spikes.questions import Question
 from sbi_dash.spikes.readers.time_units import UNIT_NAMES
 from sbi_dash.spikes.wording import shortened
-from sbi_dash.ui.loading.late_component import LateComponent
+from sbi_dash.ui.lean import LateComponent
 from sbi_dash.ui.loading.loader import Loader
 
 _TITLES = {

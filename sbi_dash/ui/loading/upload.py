@@ -14,10 +14,10 @@ from sbi_dash.caps import how_to_raise
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import LIMITS, check_limit
 from sbi_dash.spikes.wording import counted, listed, shortened
+from sbi_dash.ui.lean import CHUNK_BYTES
 from sbi_dash.ui.loading.file_sets import completes, title_of, worth_sending
-from sbi_dash.ui.memory import release_soon
+from sbi_dash.ui.serving.memory import release_soon
 
-CHUNK_BYTES = 4_000_000
 _SPARE_DISK_BYTES = 200_000_000
 _MAX_FOLDERS_DEEP = 16
 _LARGE_BYTES = 20_000_000

@@ -11,10 +11,10 @@ from sbi_dash.inference.question import seconds_to_build
 from sbi_dash.model.cost import simulation_seconds
 from sbi_dash.plots.widths import width_figure
 from sbi_dash.progress import Progress
-from sbi_dash.ui.limits import check_cost
 from sbi_dash.ui.model_controls import level_parameter
 from sbi_dash.ui.parts import Card, Notice, Tiles, Waiting, figure_pane, heading, side_by_side, stack
 from sbi_dash.ui.plan.forecast import Forecast, forecast_of
+from sbi_dash.ui.serving.limits import check_cost
 from sbi_dash.ui.slider import Slider
 from sbi_dash.ui.tab import Tab
 from sbi_dash.ui.table_gate import TableGate

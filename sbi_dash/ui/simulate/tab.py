@@ -18,12 +18,12 @@ from sbi_dash.plots.screen import Window
 from sbi_dash.plots.traces import TraceChart, Traces, trace
 from sbi_dash.report.blocks import Tile
 from sbi_dash.spikes.binning import STEP_SECONDS
-from sbi_dash.ui.afterwards import Afterwards
 from sbi_dash.ui.buttons import Buttons
-from sbi_dash.ui.limits import round_down
 from sbi_dash.ui.link_format import read_numbers
 from sbi_dash.ui.parts import Card, Notice, Tiles, figure_pane, stack
 from sbi_dash.ui.raster_view import RasterView
+from sbi_dash.ui.serving.afterwards import Afterwards
+from sbi_dash.ui.serving.limits import round_down
 from sbi_dash.ui.show_code import ShowCode
 from sbi_dash.ui.simulate import summary
 from sbi_dash.ui.simulate.details import Details

@@ -16,8 +16,8 @@ from sbi_dash.studies.run import Results, conduct, expected_seconds
 from sbi_dash.studies.settings import Settings
 from sbi_dash.ui.buttons import Buttons
 from sbi_dash.ui.job_bar import JobBar
-from sbi_dash.ui.limits import CAP_VARIABLE, check_neurons, max_batch_seconds
 from sbi_dash.ui.parts import Notice, stack
+from sbi_dash.ui.serving.limits import CAP_VARIABLE, check_neurons, max_batch_seconds
 from sbi_dash.ui.visitor import Visitor
 
 _CHOICES = {"Start": "Start the simulations", "Not now": "Keep the results that are shown"}

@@ -14,7 +14,7 @@ import param
 
 from sbi_dash.errors import InputError
 from sbi_dash.progress import Progress
-from sbi_dash.ui.lanes import HEAVY_SECONDS, LIGHT, lane_for
+from sbi_dash.ui.serving.lanes import HEAVY_SECONDS, LIGHT, lane_for
 
 Result = TypeVar("Result")
 Schedule = Callable[[Callable[[], None]], None]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from threading import Timer
 from typing import Any
 
-from sbi_dash.ui.jobs import Schedule
+from sbi_dash.ui.serving.jobs import Schedule
 
 _SECONDS = 0.2  # About what a slow browser needs to draw the first figures.
 

@@ -9,7 +9,7 @@ from bokeh.document import Document
 from bokeh.events import ConnectionLost
 from bokeh.models import CustomJS
 
-from sbi_dash.ui.memory import tune_collector
+from sbi_dash.ui.serving.memory import tune_collector
 
 _SECONDS_TO_RECONNECT = 2
 

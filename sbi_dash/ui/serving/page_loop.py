@@ -13,7 +13,7 @@ import panel as pn
 from bokeh.document import Document
 from panel.io.state import set_curdoc
 
-from sbi_dash.ui.lanes import LIGHT
+from sbi_dash.ui.serving.lanes import LIGHT
 
 _LINGER_SECONDS = 0.025
 
