@@ -93,7 +93,7 @@ def rows(options: object) -> Iterator[Row]:
             small = write_csv(Path(folder, "small.csv"), kind._replace(spikes=10_000, units=10))
             path = write_csv(Path(folder, "spikes.csv"), kind)
             (pandas_seconds, pandas_cpu, _), (seconds, cpu, memory) = compare(
-                3 if kind.spikes <= 10**7 else 1, small, path
+                7 if kind.spikes <= 10**7 else 2, small, path
             )
             size = f"{kind.spikes // 10**6} million spikes of {kind.units:,} units"
             form = f"by {kind.order}, {'with' if kind.header else 'no'} header, names as {kind.names}"

@@ -40,10 +40,13 @@ def common_gaps(recording: Recording) -> NDArray[np.float64]:
 def _busy_stretches(recording: Recording, shortest: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The first and last spike in each occupied cell of a grid, which spares sorting all spikes."""
     start, stop = recording.epochs[0, 0], recording.epochs[-1, 1]
-    cells = min(math.ceil((stop - start) / shortest), _MAX_CELLS)
+    cells = min(math.ceil(2 * (stop - start) / shortest), _MAX_CELLS)
     firsts, lasts = np.full(cells, math.inf), np.full(cells, -math.inf)
-    for unit in recording.selected:
+    for done, unit in enumerate(recording.selected, 1):
         _mark_cells(unit.times, start, cells / (stop - start), firsts, lasts)
+        # A long silence would leave a whole cell empty, so once none is, the other units change nothing.
+        if done.bit_count() == 1 and cells < _MAX_CELLS and (firsts <= lasts).all():
+            break
     return firsts[firsts <= lasts], lasts[firsts <= lasts]
 
 

@@ -306,3 +306,10 @@ def test_a_fault_far_down_has_its_line_number(read):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_letters_survive_each_encoding(encoding, read, trains):
     assert trains(read("unit,time (µs)\nné,500\n".encode(encoding))) == {"né": [0.0005]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_letters_survive_however_late_they_come(encoding, read):
+    rows = [f"{name},{time}" for name in ("plain", "Zelle_ä", "Zelle_ö") for time in range(60_000)]
+    recording = read("\n".join(["unit,time_ms", *rows]).encode(encoding))
+    assert set(recording.names) == {"plain", "Zelle_ä", "Zelle_ö"}

@@ -41,6 +41,9 @@ class Grouper:
             start = end
         check_limit("units", len(self._trains))
 
+    def __len__(self) -> int:
+        return len(self._trains)
+
     def trains(self) -> dict[Any, NDArray[np.float64]]:
         return {key: np.frombuffer(data) for key, data in self._trains.items()}
 
@@ -84,7 +87,7 @@ def _encoded(ids: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
 def id_text(value: object) -> str:
     """Unit 3 is called 3, also where it is stored as 3.0 or as bytes."""
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        return value.decode(errors="backslashreplace")
     return str(int(value) if isinstance(value, float | np.floating) and value.is_integer() else value)
 
 

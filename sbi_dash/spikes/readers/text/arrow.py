@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pyarrow import csv
 
 from sbi_dash.spikes.readers.text.dialect import MISSING, SPACES, Dialect
-from sbi_dash.spikes.readers.text.lines import Block
+from sbi_dash.spikes.readers.text.lines import UNDECODABLE, Block
 
 _PARSERS = 3
 Parsed = TypeVar("Parsed")
@@ -94,4 +94,4 @@ def _floats(column: pa.Array) -> NDArray[np.float64]:
 
 def _words(column: pa.DictionaryArray) -> Words:
     codes = np.frombuffer(column.indices.buffers()[1], np.int32, len(column))
-    return Words([value.decode(errors="replace").strip() for value in column.dictionary.to_pylist()], codes)
+    return Words([value.decode(errors=UNDECODABLE).strip() for value in column.dictionary.to_pylist()], codes)

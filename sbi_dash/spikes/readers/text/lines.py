@@ -20,11 +20,13 @@ from sbi_dash.spikes.limits import LIMITS, check_limit
 
 _BLOCK = 1 << 19
 _LARGEST_BLOCK, _GROWTH = 1 << 24, 16
+_BYTES_A_UNIT = 8000
 _LF, _CR = np.uint8(ord("\n")), np.uint8(ord("\r"))
 _SAMPLE = 1 << 16
 _HEAD_LINES = 300
 # In order of preference. Any bytes are valid Latin-1.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+UNDECODABLE = "backslashreplace"  # Names that differ only in such a byte must stay apart.
 # `#1` is a unit's name, and `#N/A` and `#DIV/0!` are a spreadsheet's cells.
 COMMENT = re.compile(r"""\s*"?(#(?!\d+([,;\t"]|$)|N/A|[A-Z/0]+[!?])|%|//|```)""")
 
@@ -46,7 +48,7 @@ class Block:
         return _count_line_ends(np.frombuffer(self.data, np.uint8))
 
     def lines(self) -> Iterator[tuple[int, str]]:
-        lines = (line.rstrip(b"\n").decode(errors="replace") for line in io.BytesIO(self.unix_data))
+        lines = (line.rstrip(b"\n").decode(errors=UNDECODABLE) for line in io.BytesIO(self.unix_data))
         return enumerate(lines, self.number)
 
 
@@ -59,16 +61,24 @@ def _count_line_ends(codes: NDArray[np.uint8]) -> int:
     return int(ends)
 
 
+def _encoding_of(data: bytes) -> str:
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+
+
 class TextFile:
     def __init__(self, path: Path, progress: Progress = ignore_progress) -> None:
-        self._path, self._progress = path, progress
+        self._path, self._progress, self._largest_block = path, progress, _LARGEST_BLOCK
         with path.open("rb") as file:
             sample = file.read(_SAMPLE)
         while len(sample) > _SAMPLE // 2 and not sample[-4:].isascii():  # Do not end inside a letter.
             sample = sample[:-4]
-        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
-        self._encoding = min((match.encoding for match in matches), key=_ENCODINGS.index)
+        self._encoding, self._only_ascii = _encoding_of(sample), sample.isascii()
         self._needs_decoding = self._encoding != "utf_8" or b"\n" not in sample
+
+    def suit_blocks_to(self, units: int) -> None:
+        """Small blocks stay in the processor's cache, but each costs time for every unit in it."""
+        self._largest_block = min(max(units * _BYTES_A_UNIT, 8 * _BLOCK), _LARGEST_BLOCK)
 
     def blocks(self, first_line: int = 1) -> Iterator[Block]:
         number = 1
@@ -83,23 +93,29 @@ class TextFile:
                 yield block
 
     def _pieces(self) -> Iterator[bytes]:
-        """They grow with what has been read: memory stays in proportion, and each costs time per unit."""
+        """They grow with what has been read: memory stays in proportion."""
         size, longest = self._path.stat().st_size, LIMITS["characters in a line"]
-        with io.TextIOWrapper(raw := self._path.open("rb"), self._encoding, "replace") as text:
+        with io.TextIOWrapper(raw := self._path.open("rb"), self._encoding, UNDECODABLE) as text:
             while (start := raw.tell()) <= size:
-                wanted = max(_BLOCK, min(start, size // _GROWTH, _LARGEST_BLOCK))
+                wanted = max(_BLOCK, min(start, size // _GROWTH, self._largest_block))
                 if self._needs_decoding:
                     data = (text.read(wanted) + text.readline(longest + 1)).encode()
                 else:  # Finding the line's end first spares copying the block.
                     raw.seek(wanted, io.SEEK_CUR)
                     rest = len(raw.readline(longest + 1))
                     raw.seek(start)
-                    data = raw.read(wanted + rest)
+                    data = self._in_utf8(raw.read(wanted + rest))
                 if not data:
                     return
                 check_limit("characters in a line", len(data) - wanted)
                 self._progress(start / size)
                 yield data
+
+    def _in_utf8(self, data: bytes) -> bytes:
+        """A file shows its encoding only with its first special letter, which may come late."""
+        if self._only_ascii and not data.isascii():
+            self._encoding, self._only_ascii = _encoding_of(data), False
+        return data if self._encoding == "utf_8" else data.decode(self._encoding, UNDECODABLE).encode()
 
     def head(self) -> list[tuple[int, str]]:
         """The first lines that are not blank, with their numbers."""

@@ -91,6 +91,7 @@ def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Rol
     tally = _Tally(roles, str if exported else cache(partial(_plain_id, dialect)))
     for columns in read_columns(file, dialect, header, roles, axion):
         tally.add(columns)
+        file.suit_blocks_to(len(tally.spikes))
     if roles.trial is not None:
         _check_trials(tally.trials, column_name(header, roles.trial))
     found = {key: times for key, times in tally.spikes.trains().items() if key[0]}
