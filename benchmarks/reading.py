@@ -76,7 +76,7 @@ def measure(work: Callable[[Path], object], small: Path, path: Path) -> tuple[fl
 
 
 def compare(repeats: int, small: Path, path: Path) -> list[list[float]]:
-    """The best figures of pandas and of this package. They take turns, so that both meet the same load."""
+    """The median figures of pandas and of this package. They take turns, so that both meet the same load."""
     context = get_context("forkserver")
     context.set_forkserver_preload(["pandas", "sbi_dash.spikes.readers.text", "sbi_dash.spikes.summary"])
     with ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
@@ -84,7 +84,7 @@ def compare(repeats: int, small: Path, path: Path) -> list[list[float]]:
             [pool.submit(measure, work, small, path).result() for work in (pd.read_csv, read_and_summarise)]
             for _ in range(repeats)
         ]
-    return np.min(rounds, axis=0).tolist()
+    return np.median(rounds, axis=0).tolist()
 
 
 def rows(options: object) -> Iterator[Row]:
@@ -93,7 +93,7 @@ def rows(options: object) -> Iterator[Row]:
             small = write_csv(Path(folder, "small.csv"), kind._replace(spikes=10_000, units=10))
             path = write_csv(Path(folder, "spikes.csv"), kind)
             (pandas_seconds, pandas_cpu, _), (seconds, cpu, memory) = compare(
-                7 if kind.spikes <= 10**7 else 2, small, path
+                11 if kind.spikes <= 10**7 else 3, small, path
             )
             size = f"{kind.spikes // 10**6} million spikes of {kind.units:,} units"
             form = f"by {kind.order}, {'with' if kind.header else 'no'} header, names as {kind.names}"

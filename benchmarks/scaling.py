@@ -8,9 +8,9 @@ from functools import partial
 from distributed import LocalCluster
 
 import sbi_dash as sd
-from benchmarks.row import Row, seconds
+from benchmarks.row import Row, in_turns, seconds
 
-_GRAPHS = 6
+_GRAPHS, _ROUNDS = 8, 3
 _ALONE = """
 import time, sbi_dash as sd
 sd.run_studies("accuracy", points=3, graphs=3, steps=1000, workers=1)
@@ -39,7 +39,8 @@ def apart(count: int) -> float:
 
 
 def rows(options: object) -> Iterator[Row]:
-    yield Row("A study on two Dask workers; against one", on_cluster(2), on_cluster(1), "s", at_least=1.8)
+    times = in_turns(_ROUNDS, partial(on_cluster, 2), partial(on_cluster, 1))
+    yield Row("A study on two Dask workers; against one", *times, "s", at_least=1.8)
     yield Row(
         "The same work in two unconnected processes; against one", apart(2), apart(1), "s", at_least=1.8
     )

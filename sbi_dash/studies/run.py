@@ -96,7 +96,8 @@ def conduct(
             draft({study.name: _summarise(study, bench, found, rounds) for study in studies})
             drafted, next_draft = rounds, start + (time.monotonic() - start) / _DRAFT_SHARE
 
-    job = f"{[study.name for study in studies]} {settings.to_json()} {_fingerprint(own)}"
+    networks = [task[:3] for task in tasks]
+    job = f"{[study.name for study in studies]} {settings.to_json()} {_fingerprint(own)} {networks}"
     run_resumable(job, partial(run_trial, bench), tasks, report, workers, arrived)
     return {study.name: _summarise(study, bench, found, settings.graphs) for study in studies}
 

@@ -43,7 +43,9 @@ def tasks_for(probes: Iterable[Probe], settings: Settings) -> list[Task]:
             for node in nodes_of(probe, settings):
                 wanted.setdefault((probe.truth, node, graph), []).append(probe)
     tasks = [Task(*network, tuple(own)) for network, own in wanted.items()]
-    return sorted(tasks, key=lambda task: task.graph)
+    return sorted(
+        tasks, key=lambda task: (task.graph, -task.node)
+    )  # A low p is quick, so workers end together.
 
 
 def seconds_for(tasks: Iterable[Task], settings: Settings) -> float:
