@@ -1,7 +1,9 @@
 """Print every speed beside its baseline, as a Markdown table. Run it on an otherwise idle Linux machine."""
 
 import argparse
+import os
 from importlib import import_module
+from unittest.mock import patch
 
 from benchmarks.row import HEADER
 
@@ -23,5 +25,6 @@ if __name__ == "__main__":
         parser.error("the simulator's section needs --brian-python")
     print(HEADER)
     for section in sections:
-        for row in import_module(f"benchmarks.{section}").rows(options):
-            print(row, flush=True)
+        with patch.dict(os.environ):  # Starting a Dask cluster sets variables that slow later processes.
+            for row in import_module(f"benchmarks.{section}").rows(options):
+                print(row, flush=True)

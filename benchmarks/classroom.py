@@ -18,7 +18,7 @@ from benchmarks.students import TOUR, Student, build_a_table, upload
 CLASS, VISITS = 30, 300
 FOR_A_CLASS = [*DASHBOARD, "--warm-up"]
 _LESSON_SECONDS = 30
-_SETTLE_SECONDS = 8  # For the server to notice who has left, and to tidy up.
+_SETTLE_SECONDS = 15  # For the server to notice who has left, and to tidy up.
 _TABLE_NEURONS = 1500
 _LARGE = Kind(15_000_000)  # A little over 200 MB.
 _SMALL = Path(__file__).parents[1] / "assets" / "examples" / "fits.csv"

@@ -39,12 +39,12 @@ def measure(
 ) -> list[TrainStatistics]:
     """Advance the network and give all neurons' statistics in each window (start, stop) of steps.
 
-    `watch` sees every chunk of spikes on the way.
+    `watch` sees every chunk of spikes on the way, and must copy any that it keeps.
     """
     n, last = network.graph.n, max(stop for _, stop in windows)
     tallies = {start: _Tally(n) for start, _ in windows}  # Windows that start together share one.
     marks = [[start, *(start + block_ends(stop - start)).tolist()] for start, stop in windows]
-    edges, sums = np.unique(marks), {}
+    edges, sums, buffer = np.unique(marks), {}, network.new_buffer(last)
     counts = np.zeros((len(edges) - 1, n), np.int32)
 
     def between(*steps: int) -> NDArray[np.int64]:
@@ -53,7 +53,7 @@ def measure(
         return np.column_stack([counts[first:end].sum(axis=0, dtype=np.int64) for first, end in pairs])
 
     for end in sorted(set().union(*windows)):
-        for raster in network.run_to(end):
+        for raster in network.run_to(end, buffer=buffer):
             watch(raster)
             raster.add_counts(edges, counts)
             for start in {start for start, stop in windows if start <= raster.start < stop}:

@@ -90,15 +90,25 @@ class Network:
             return bool((highest + baseline - midpoint) * steepness >= math.log(kernel.SMALLEST_DRAW))
         return bool(highest + baseline >= kernel.SMALLEST_DRAW)
 
-    def run_to(self, stop: int, *, potentials: bool = False) -> Iterator[Raster]:
-        """Advance to step `stop`, yielding the spikes (and potentials, if wanted) chunk by chunk."""
+    def new_buffer(self, steps: int) -> NDArray[np.uint8]:
+        """Room for the spikes of one chunk of so many steps."""
+        return aligned_zeros((min(steps, self.chunk_steps) + 1, self.graph.rows.shape[1]), np.uint8)
+
+    def run_to(
+        self, stop: int, *, potentials: bool = False, buffer: NDArray[np.uint8] | None = None
+    ) -> Iterator[Raster]:
+        """Advance to step `stop`, yielding the spikes (and potentials, if wanted) chunk by chunk.
+
+        With a `buffer` each chunk overwrites the one before, which spares asking the system for memory.
+        """
         width = len(self._carried)
         spiking = np.empty(width + SPARE, np.uint16)
         lists = self._lists and (*self._lists, np.empty_like(self._lists[1]))
         longest = min(self.chunk_steps, _MOST_POTENTIALS // width) if potentials else self.chunk_steps
         while self.step < stop:
             steps = min(longest, stop - self.step)
-            bits = aligned_zeros((steps + 1, self.graph.rows.shape[1]), np.uint8)
+            bits = self.new_buffer(steps) if buffer is None else buffer[: steps + 1]
+            bits[steps] = 0
             trace: NDArray[np.float32] = np.empty((steps * potentials, width), np.float32)
             state = self._carried, self._inputs, self._generator
             settings = self.graph.rows, self._batch, lists, self._phi, self._constants

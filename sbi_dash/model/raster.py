@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -40,6 +40,9 @@ class Raster:
         """Add to `counts[k]` each neuron's spikes from step `edges[k]` to `edges[k + 1]`."""
         chosen = np.empty(len(self.bits) + bitrows.ROWS_AT_ONCE, np.uint16)
         _add_counts(self.bits, self.start, edges, counts, chosen, np.empty(8 * self.bits.shape[1], np.uint16))
+
+    def copy(self) -> Raster:
+        return replace(self, bits=self.bits.copy())
 
     def spikes(self) -> NDArray[np.bool_]:
         """Shape (steps, n)."""

@@ -65,10 +65,11 @@ def simulate(
     least = -(-steps // int(np.clip(2e6 / model.n, 16, 256)))
     marks = np.r_[0 : steps : max(least, network.chunk_steps // 16), steps]
     counts = np.zeros((len(marks) - 1, model.n), np.int32)
-    checkpoints, trains = [], Trains(recorded, 0, steps)
+    checkpoints, trains, buffer = [], Trains(recorded, 0, steps), network.new_buffer(steps)
     while network.step < steps:
         checkpoints.append(network.copy())
-        for raster in network.run_to(min(network.step + max(least, network.chunk_steps), steps)):
+        stop = min(network.step + max(least, network.chunk_steps), steps)
+        for raster in network.run_to(stop, buffer=buffer):
             raster.add_counts(marks, counts)
             if record:
                 trains.add(raster)

@@ -98,7 +98,7 @@ def run_trial(bench: Bench, task: Task, progress: Progress) -> Arrays:
     def watch(raster: Raster) -> None:
         trains.add(raster)
         if bench.own:
-            rasters.append(raster)
+            rasters.append(raster.copy())
 
     sample = sample_of(Network(model, graph, seed), settings.steps, progress, watch)
     everyone = bench.observe(sample, bench.own.statistic.of_network(rasters) if bench.own else None)

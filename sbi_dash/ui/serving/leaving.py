@@ -9,7 +9,7 @@ from bokeh.document import Document
 from bokeh.events import ConnectionLost
 from bokeh.models import CustomJS
 
-from sbi_dash.ui.serving.memory import tune_collector
+from sbi_dash.ui.serving.memory import note_departure, tune_collector
 
 _SECONDS_TO_RECONNECT = 2
 
@@ -27,6 +27,7 @@ def on_leaving(document: Document, close: Callable[[], None]) -> None:
 
     def destroyed(_: Any) -> None:
         close()  # A page that never connected ends only here.
+        note_departure()
 
     def lost(_: Any) -> None:
         loop = context.server_context.application_context.io_loop  # From Bokeh 3.10, this is another thread.

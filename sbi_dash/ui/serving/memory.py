@@ -1,7 +1,4 @@
-"""Python's collector and the system's allocator, set for a server whose visitors come and go.
-
-Nothing here starts a collection, which halts a class's pages for a second. Panel starts one after each visit.
-"""
+"""Python's collector and the system's allocator, set for a server whose visitors come and go."""
 
 from __future__ import annotations
 
@@ -9,10 +6,14 @@ import ctypes
 import gc
 import platform
 import threading
+from collections.abc import Callable
 from functools import cache
+from itertools import count
 
 _SECONDS_TO_LET_GO = 3  # By then cancelled work has stopped, and no tab shows the old data.
 _OLDEST_GENERATION = 2
+_PAGES_A_COLLECTION = 5
+_departures = count(1)
 
 
 @cache
@@ -22,9 +23,19 @@ def tune_collector() -> None:
     gc.callbacks.append(_after_collecting)
 
 
+def note_departure() -> None:
+    """Panel collects only once nobody has left for a while. Each collection halts a class for a second."""
+    if next(_departures) % _PAGES_A_COLLECTION == 0:
+        _soon(gc.collect)
+
+
 def release_soon() -> None:
     """Give the memory of data that are being replaced back to the system."""
-    timer = threading.Timer(_SECONDS_TO_LET_GO, _release)
+    _soon(_release)
+
+
+def _soon(action: Callable[[], object]) -> None:
+    timer = threading.Timer(_SECONDS_TO_LET_GO, action)
     timer.daemon = True
     timer.start()
 
