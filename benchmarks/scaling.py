@@ -5,12 +5,20 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
+import dask
 from distributed import LocalCluster
 
 import sbi_dash as sd
 from benchmarks.row import Row, in_turns, seconds
 
 _GRAPHS, _ROUNDS = 8, 3
+_CLUSTERS = {
+    "started as the manual says": {
+        "distributed.worker.profile.enabled": False,
+        "distributed.admin.tick.interval": "1s",
+    },
+    "with Dask's defaults": {},
+}
 _ALONE = """
 import time, sbi_dash as sd
 sd.run_studies("accuracy", points=3, graphs=3, steps=1000, workers=1)
@@ -20,10 +28,13 @@ print(time.perf_counter() - start)
 """
 
 
-def on_cluster(count: int) -> float:
-    with LocalCluster(
-        n_workers=count, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
+def on_cluster(count: int, settings: dict[str, object]) -> float:
+    with (
+        dask.config.set(settings),
+        LocalCluster(
+            n_workers=count, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
+    ):
         study = partial(sd.run_studies, "accuracy", scheduler=cluster.scheduler_address)
         study(points=3, graphs=3, steps=1000)  # The workers import and load.
         return seconds(partial(study, points=6, graphs=_GRAPHS))
@@ -39,8 +50,9 @@ def apart(count: int) -> float:
 
 
 def rows(options: object) -> Iterator[Row]:
-    times = in_turns(_ROUNDS, partial(on_cluster, 2), partial(on_cluster, 1))
-    yield Row("A study on two Dask workers; against one", *times, "s", at_least=1.8)
+    for what, settings in _CLUSTERS.items():
+        times = in_turns(_ROUNDS, partial(on_cluster, 2, settings), partial(on_cluster, 1, settings))
+        yield Row(f"A study on two Dask workers, {what}; against one", *times, "s", at_least=1.8)
     yield Row(
         "The same work in two unconnected processes; against one", apart(2), apart(1), "s", at_least=1.8
     )

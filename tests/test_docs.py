@@ -67,16 +67,18 @@ class Shell:
     """Runs a page's lines. Servers are real processes, and last until the page ends."""
 
     def __init__(self):
-        self.processes, self.scheduler = [], MANUALS_SCHEDULER
+        self.processes, self.scheduler, self.exported = [], MANUALS_SCHEDULER, {}
 
     def run(self, line):
         words = arguments(line.replace(MANUALS_SCHEDULER, self.scheduler))
-        variables = {}
+        variables = self.exported.copy()
         while "=" in words[0]:
             variables.update([words.pop(0).split("=", 1)])
         match words:
             case ["python3", "-m", "venv", *_]:
                 pass  # The installation.
+            case ["export", *settings]:
+                self.exported |= dict(setting.split("=", 1) for setting in settings)
             case ["python", "-m", "benchmarks", *options]:
                 parse_benchmark_options(options)
             case ["dask", "scheduler", *_, "&"]:

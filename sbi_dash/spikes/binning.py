@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.jit import jit
 from sbi_dash.spikes.statistics import BLOCKS, TrainStatistics, block_ends
+from sbi_dash.spikes.threads import for_each
 
 STEP_SECONDS = 0.001
 MAX_BIN = 10**14
@@ -63,9 +64,12 @@ def summarise_trains(
     counts = np.zeros((len(trains), BLOCKS), np.int64)
     sums = np.zeros((len(trains), 4))
     blocks = block_ends(steps)
-    for index, times in enumerate(trains):
-        spans = spans_in(times, epochs, bin_width)
-        _sum_train(times, spans, shifts, 1 / bin_width, blocks, counts[index], sums[index])
+
+    def add_up(index: int) -> None:
+        spans = spans_in(trains[index], epochs, bin_width)
+        _sum_train(trains[index], spans, shifts, 1 / bin_width, blocks, counts[index], sums[index])
+
+    for_each(add_up, trains)
     unobserved = round(steps + skip - float(np.diff(epochs).sum()) / bin_width, 3)
     return TrainStatistics(steps, counts, sums, unobserved * steps / max(steps + skip, 1))
 

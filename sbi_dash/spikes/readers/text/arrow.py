@@ -17,6 +17,7 @@ from sbi_dash.spikes.readers.text.dialect import MISSING, SPACES, Dialect
 from sbi_dash.spikes.readers.text.lines import UNDECODABLE, Block
 
 _PARSERS = 3
+_LARGE_BLOCK = 3e6  # Arrow's own allocator is faster, but holds some tens of MB.
 Parsed = TypeVar("Parsed")
 
 
@@ -39,6 +40,7 @@ def ahead(work: Callable[[Block], Parsed], blocks: Iterator[Block]) -> Iterator[
             block, job = waiting.popleft()
             waiting.extend(islice(jobs, 1))
             yield block, job.result()
+    pa.default_memory_pool().release_unused()
 
 
 def parse(
@@ -70,7 +72,7 @@ def parse(
                 null_values=list(filter(None, MISSING)) if spaced else [*MISSING, " "],
                 decimal_point=dialect.decimal,
             ),
-            memory_pool=pa.system_memory_pool(),
+            memory_pool=pa.default_memory_pool() if len(data) > _LARGE_BLOCK else pa.system_memory_pool(),
         )
     except pa.ArrowInvalid:
         return None
