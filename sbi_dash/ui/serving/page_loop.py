@@ -14,6 +14,7 @@ from bokeh.document import Document
 from panel.io.state import set_curdoc
 
 from sbi_dash.ui.serving.lanes import LIGHT
+from sbi_dash.ui.serving.outbox import mend_outbox
 
 _LINGER_SECONDS = 0.025
 
@@ -31,6 +32,7 @@ class PageLoop:
         self._waiting: list[Callable[[], None]] = []
         self._lock = threading.Lock()
         if self._session:
+            mend_outbox()
             pn.state.onload(self._loaded)
 
     def schedule(self, action: Callable[[], None]) -> None:
