@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.jit import jit
-from sbi_dash.spikes.binning import bin_of, summarise_trains
+from sbi_dash.spikes.binning import bin_of, spans_in, summarise_trains
 from sbi_dash.spikes.recording import Recording, Unit
+from sbi_dash.spikes.threads import for_each
 from sbi_dash.spikes.wording import counted
 
 REFRACTORY_SECONDS = 0.0015
@@ -45,10 +48,20 @@ class UnitRow:
     selected: bool
 
 
+class _Close(NamedTuple):
+    """Counts for each unit, inside the epochs. Each spike is compared with the one before it."""
+
+    same_time: NDArray[np.int64]
+    same_bin: NDArray[np.int64]
+    too_soon: NDArray[np.int64]
+    observed: NDArray[np.int64]
+
+
 def unit_table(recording: Recording) -> list[UnitRow]:
     """A row for every unit, selected or not."""
     trains = [unit.times for unit in recording.units]
     statistics = summarise_trains(trains, recording.epochs, recording.bin_width)
+    too_soon = _close_spikes(recording, recording.units).too_soon
     return [
         UnitRow(
             name=unit.name,
@@ -59,7 +72,7 @@ def unit_table(recording: Recording) -> list[UnitRow]:
             rate_hz=float(statistics.rates[index] / recording.bin_width) if statistics.steps else None,
             cv=_defined(statistics.cvs[index]),
             gamma_shape=_defined(statistics.shapes[index]),
-            refractory_violations=_close_spikes(recording, unit)[2],
+            refractory_violations=int(too_soon[index]),
             label=unit.label,
             selected=unit.selected,
         )
@@ -69,12 +82,9 @@ def unit_table(recording: Recording) -> list[UnitRow]:
 
 def all_notes(recording: Recording) -> list[str]:
     """The reader's notes, then what the present epochs and bin width do to the selected units."""
-    duplicates = merged = outside = 0
-    for unit in recording.selected:
-        same_time, same_bin, _ = _close_spikes(recording, unit)
-        duplicates += same_time
-        merged += same_bin
-        outside += len(unit.times) - int(np.diff(recording.epoch_spans(unit)).sum())
+    close = _close_spikes(recording, recording.selected)
+    duplicates, merged = int(close.same_time.sum()), int(close.same_bin.sum())
+    outside = sum(len(unit.times) for unit in recording.selected) - int(close.observed.sum())
     notes = list(recording.notes)
     if duplicates:
         notes.append(f"{counted(duplicates, 'duplicate spike')} (same unit, same time) counted only once.")
@@ -90,19 +100,25 @@ def _defined(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def _close_spikes(recording: Recording, unit: Unit) -> tuple[int, int, int]:
-    return _count_close(unit.times, recording.epoch_spans(unit), 1 / recording.bin_width, REFRACTORY_SECONDS)
+def _close_spikes(recording: Recording, units: Sequence[Unit]) -> _Close:
+    trains, epochs, width = [unit.times for unit in units], recording.epochs, recording.bin_width
+
+    def count(index: int) -> tuple[int, int, int, int]:
+        return _count_close(trains[index], spans_in(trains[index], epochs, width), 1 / width)
+
+    return _Close(*np.array(for_each(count, trains), np.int64).reshape(-1, len(_Close._fields)).T)
 
 
 @jit
 def _count_close(
-    times: NDArray[np.float64], spans: NDArray[np.intp], bins_per_second: float, refractory: float
-) -> tuple[int, int, int]:
-    """Spikes at their predecessor's time; and of the rest, those in its bin and those too soon after it."""
-    same_time, same_bin, too_soon = 0, 0, 0
-    close = max(refractory, 2 / bins_per_second)
+    times: NDArray[np.float64], spans: NDArray[np.intp], bins_per_second: float
+) -> tuple[int, int, int, int]:
+    """One unit's `_Close`. A duplicate is counted as nothing else."""
+    same_time, same_bin, too_soon, spikes = 0, 0, 0, 0
+    close = max(REFRACTORY_SECONDS, 2 / bins_per_second)
     for epoch in range(len(spans)):
         observed = times[spans[epoch, 0] : spans[epoch, 1]]
+        spikes += len(observed)
         following = observed[1:]  # Counting from 0 spares the compiled loop its tests for negative indices.
         for spike in range(len(following)):
             earlier, later = observed[spike], following[spike]
@@ -112,5 +128,5 @@ def _count_close(
                 same_time += 1
             else:
                 same_bin += bin_of(earlier, bins_per_second) == bin_of(later, bins_per_second)
-                too_soon += later - earlier < refractory - 1e-9  # Exactly the period is no violation.
-    return same_time, same_bin, too_soon
+                too_soon += later - earlier < REFRACTORY_SECONDS - 1e-9  # Exactly the period is no violation.
+    return same_time, same_bin, too_soon, spikes

@@ -17,6 +17,7 @@ from sbi_dash.spikes.questions import Choice, Question
 from sbi_dash.spikes.readers.time_units import rate_question, ticks_per_second, unit_question
 from sbi_dash.spikes.readers.trains import Trains
 from sbi_dash.spikes.recording import Recording, Unit, check_bin_width
+from sbi_dash.spikes.threads import for_each
 from sbi_dash.spikes.wording import counted, listed
 
 ALL_WELLS = "all"
@@ -68,7 +69,7 @@ class LoadedSpikes:
         parts, well_notes = self._in_well(well)
         scales, time_notes = ticks_per_second(parts, time_unit, sampling_rate, bin_width)
         scaled = list(zip(parts, scales, strict=True))
-        units = [_in_seconds(unit, scale) for part, scale in scaled for unit in part.units]
+        units = [unit for part, scale in scaled for unit in _in_seconds(part.units, scale)]
         units = [replace(unit, name=name) for unit, name in zip(units, _distinct_names(parts), strict=True)]
         epochs = intersection(*(np.divide(part.epochs, scale) for part, scale in scaled))
         if not len(epochs):
@@ -108,12 +109,13 @@ class LoadedSpikes:
         return parts, [f"{plate}. This is well {wanted}."]
 
 
-def _in_seconds(unit: Unit, scale: float) -> Unit:
-    if scale == 1:
-        return unit
-    seconds = unit.times / scale
-    seconds.flags.writeable = False
-    return replace(unit, times=seconds)
+def _in_seconds(units: list[Unit], scale: float) -> list[Unit]:
+    def converted(index: int) -> Unit:
+        seconds = units[index].times / scale
+        seconds.flags.writeable = False
+        return replace(units[index], times=seconds)
+
+    return units if scale == 1 else for_each(converted, [unit.times for unit in units])
 
 
 def _distinct_names(parts: Sequence[Trains]) -> list[str]:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -14,20 +14,12 @@ from numpy.typing import NDArray
 from pyarrow import csv
 
 from sbi_dash.spikes.readers.text.dialect import MISSING, SPACES, Dialect
-from sbi_dash.spikes.readers.text.lines import UNDECODABLE, Block
+from sbi_dash.spikes.readers.text.lines import Block
+from sbi_dash.spikes.readers.text.words import Words, words_of_column
 
 _PARSERS = 3
 _LARGE_BLOCK = 3e6  # Arrow's own allocator is faster, but holds some tens of MB.
 Parsed = TypeVar("Parsed")
-
-
-class Words(NamedTuple):
-    """A column of text: row i says `values[codes[i]]`."""
-
-    values: list[str]
-    codes: NDArray[Any]
-
-
 Columns = tuple[dict[int, NDArray[np.float64]], dict[int, Words]]
 
 
@@ -50,10 +42,11 @@ def parse(
     dialect: Dialect,
     numbers: Collection[int],
     words: Collection[int] = (),
+    quoted: bool = False,
 ) -> Columns | None:
     """These columns of `rows` lines of `width` cells. None unless all of them are regular."""
     types = {str(index): pa.float64() for index in numbers}
-    types |= {str(index): pa.dictionary(pa.int32(), pa.binary()) for index in words}
+    types |= {str(index): pa.binary() for index in words}
     spaced = dialect.delimiter == SPACES
     try:
         table = csv.read_csv(
@@ -64,7 +57,7 @@ def parse(
                 block_size=len(data) + 1,
             ),
             csv.ParseOptions(
-                delimiter=dialect.delimiter, quote_char=b'"' in data and '"', ignore_empty_lines=False
+                delimiter=dialect.delimiter, quote_char=quoted and '"', ignore_empty_lines=False
             ),
             csv.ConvertOptions(
                 column_types=types,
@@ -81,19 +74,14 @@ def parse(
     floats = {index: _floats(table[str(index)].chunk(0)) for index in numbers}
     if any(np.isinf(column).any() for column in floats.values()):
         return None
-    return floats, {index: _words(table[str(index)].chunk(0)) for index in words}
+    return floats, {index: words_of_column(table[str(index)].chunk(0)) for index in words}
 
 
-# These read Arrow's buffers directly because `to_numpy` imports pandas, which takes a second or two.
 def _floats(column: pa.Array) -> NDArray[np.float64]:
+    """From the buffers, because `to_numpy` imports pandas, which takes a second or two."""
     present, data = column.buffers()
     values = np.frombuffer(data, np.float64, len(column))
     if column.null_count:
         bits = np.unpackbits(np.frombuffer(present, np.uint8), count=len(column), bitorder="little")
         return np.where(bits, values, np.nan)
     return values
-
-
-def _words(column: pa.DictionaryArray) -> Words:
-    codes = np.frombuffer(column.indices.buffers()[1], np.int32, len(column))
-    return Words([value.decode(errors=UNDECODABLE).strip() for value in column.dictionary.to_pylist()], codes)

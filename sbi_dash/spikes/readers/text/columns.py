@@ -10,12 +10,13 @@ import numpy as np
 
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.readers.text import arrow
-from sbi_dash.spikes.readers.text.arrow import Columns, Words
+from sbi_dash.spikes.readers.text.arrow import Columns
 from sbi_dash.spikes.readers.text.dialect import SPACES, TRUTHS, Dialect
 from sbi_dash.spikes.readers.text.header import Header, filled_width
 from sbi_dash.spikes.readers.text.lines import Block, TextFile
 from sbi_dash.spikes.readers.text.numbers import single_spaced, too_many_cells
 from sbi_dash.spikes.readers.text.roles import Roles
+from sbi_dash.spikes.readers.text.words import words_of_cells
 from sbi_dash.spikes.wording import shortened
 
 _AXION_FOOTER = re.compile(rb'^"?Well Information', re.MULTILINE | re.IGNORECASE)
@@ -34,6 +35,7 @@ def read_columns(
     for block, columns in arrow.ahead(parse, _before_footer(blocks) if plate else blocks):
         if columns is None or _has_nameless_spike(columns, roles):
             columns = _carefully(block, dialect, width, roles, numbers, words)
+        file.suit_blocks_to(sum(len(column.values) for column in columns[1].values()))
         yield columns
 
 
@@ -49,16 +51,21 @@ def _quickly(
     block: Block, dialect: Dialect, width: int, numbers: list[int], words: list[int]
 ) -> Columns | None:
     data, mark = block.data, dialect.delimiter.encode()
-    # Looking for one byte is so quick that these tests cost nothing where, as usual, they find nothing.
-    if any(sign in data for sign in b"#%/`") and _MAYBE_COMMENT.search(b"\n" + block.unix_data):
-        return None
-    if b'"' in data and b" " in data and b' "' in data:
+    if not block.plain and _would_mislead_arrow(block):
         return None
     if data[: data.find(b"\n")].count(mark) == width:
         data = block.unix_data.replace(mark + b"\n", b"\n")  # A separator closes each line, as in NEST 2.
     if dialect.delimiter == SPACES:
         data = single_spaced(block.unix_data)
-    return arrow.parse(data, block.count, width, dialect, numbers, words)
+    return arrow.parse(data, block.count, width, dialect, numbers, words, quoted=not block.plain)
+
+
+def _would_mislead_arrow(block: Block) -> bool:
+    """A comment, or a space before a quotation mark. Looking for a single byte first is much quicker."""
+    data = block.data
+    if any(sign in data for sign in b"#%/`") and _MAYBE_COMMENT.search(b"\n" + block.unix_data):
+        return True
+    return b" " in data and b' "' in data
 
 
 def _has_nameless_spike(columns: Columns, roles: Roles) -> bool:
@@ -92,10 +99,4 @@ def _carefully(
         if not cells[needed[-1]] and dialect.is_number(cells[roles.time]):
             raise InputError(f"Line {line:,} has a spike time but no unit.")
     floats = {column: np.array(found, np.float64) for column, found in values.items()}
-    return floats, {column: _encoded(found) for column, found in texts.items()}
-
-
-def _encoded(cells: list[str]) -> Words:
-    known: dict[str, int] = {}
-    codes = np.array([known.setdefault(cell, len(known)) for cell in cells], np.int32)
-    return Words(list(known), codes)
+    return floats, {column: words_of_cells(found) for column, found in texts.items()}

@@ -21,7 +21,8 @@ from sbi_dash.spikes.limits import LIMITS, check_limit
 _BLOCK = 1 << 19
 _LARGEST_BLOCK, _GROWTH = 1 << 24, 16
 _BYTES_A_UNIT = 8000
-_LF, _CR = np.uint8(ord("\n")), np.uint8(ord("\r"))
+_LF, _CR, _QUOTE, _HASH, _PERCENT, _SLASH, _TICK = np.frombuffer(b'\n\r"#%/`', np.uint8)
+_RUN = 1 << 15
 _SAMPLE = 1 << 16
 _HEAD_LINES = 300
 # In order of preference. Any bytes are valid Latin-1.
@@ -43,9 +44,18 @@ class Block:
         """With a line feed for each line end."""
         return self.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in self.data else self.data
 
-    @cached_property
+    @property
     def count(self) -> int:
-        return _count_line_ends(np.frombuffer(self.data, np.uint8))
+        return self._survey[0]
+
+    @property
+    def plain(self) -> bool:
+        """No quotation mark, and no sign with which a comment starts."""
+        return self._survey[1]
+
+    @cached_property
+    def _survey(self) -> tuple[int, bool]:
+        return _survey(np.frombuffer(self.data, np.uint8))
 
     def lines(self) -> Iterator[tuple[int, str]]:
         lines = (line.rstrip(b"\n").decode(errors=UNDECODABLE) for line in io.BytesIO(self.unix_data))
@@ -53,12 +63,18 @@ class Block:
 
 
 @jit
-def _count_line_ends(codes: NDArray[np.uint8]) -> int:
-    """Several times faster than `bytes.count`. The last byte is a line feed, if there is any."""
-    ends, following = np.uint32(len(codes) > 0), codes[1:]
-    for index in range(len(following)):
-        ends = np.uint32(ends + ((codes[index] == _LF) | ((codes[index] == _CR) & (following[index] != _LF))))
-    return int(ends)
+def _survey(codes: NDArray[np.uint8]) -> tuple[int, bool]:
+    """One pass, where `bytes` would take six. The last byte is a line feed, if there is any."""
+    total, marked = int(len(codes) > 0), np.uint8(0)
+    for start in range(0, len(codes), _RUN):  # Narrow counters let one instruction take more bytes.
+        ends, here, following = np.uint16(0), codes[start:], codes[start + 1 : start + 1 + _RUN]
+        for index in range(len(following)):
+            code = here[index]
+            ends = np.uint16(ends + ((code == _LF) | ((code == _CR) & (following[index] != _LF))))
+            starts_comment = (code == _HASH) | (code == _PERCENT) | (code == _SLASH) | (code == _TICK)
+            marked = np.uint8(marked | (starts_comment | (code == _QUOTE)))
+        total += int(ends)
+    return total, not marked
 
 
 def _encoding_of(data: bytes) -> str:

@@ -17,13 +17,15 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.escaping import unescape
 from sbi_dash.spikes.questions import Choice, Question
-from sbi_dash.spikes.readers.grouping import Grouper, id_text
-from sbi_dash.spikes.readers.text.arrow import Columns, Words
+from sbi_dash.spikes.readers.grouping import id_text
+from sbi_dash.spikes.readers.paging import Piece, trains_of
+from sbi_dash.spikes.readers.text.arrow import Columns
 from sbi_dash.spikes.readers.text.columns import read_columns
 from sbi_dash.spikes.readers.text.dialect import Dialect
 from sbi_dash.spikes.readers.text.header import Header
 from sbi_dash.spikes.readers.text.lines import TextFile
 from sbi_dash.spikes.readers.text.roles import FACTS, Roles, column_name, other_columns
+from sbi_dash.spikes.readers.text.words import Words
 from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
 from sbi_dash.spikes.readers.vocabulary import time_unit_of
 from sbi_dash.spikes.wording import counted, shortened
@@ -33,18 +35,17 @@ Key = tuple[str, ...]
 
 
 class _Tally:
-    """Everything that the rows say, gathered block by block. A unit's key is its cells in `columns`."""
+    """What the rows say besides their spikes, block by block. A unit's key is its cells in `columns`."""
 
     def __init__(self, roles: Roles, tidy: Callable[[str], str]) -> None:
         self.roles, self.tidy = roles, tidy
         self.columns = [*roles.units, *([] if roles.well is None else [roles.well])]
-        self.spikes = Grouper()
         self.untimed: Counter[Key] = Counter()
         self.labels: dict[Key, str] = {}
         self.facts: dict[str, list[float]] = {name: [] for name in FACTS}
         self.trials: dict[str, tuple[float, float]] = {}
 
-    def add(self, columns: Columns) -> None:
+    def spikes_in(self, columns: Columns) -> Piece:
         numbers, words = columns
         times = numbers[self.roles.time]
         keys, codes = self._keys([words[column] for column in self.columns], len(times))
@@ -57,7 +58,7 @@ class _Tally:
         if (missing := np.isnan(times)).any():
             self.untimed.update(keys[code] for code in codes[missing].tolist())
             codes, times = codes[~missing], times[~missing]
-        self.spikes.add(keys, codes, times)
+        return Piece(keys, codes, times)
 
     def _keys(self, columns: list[Words], rows: int) -> tuple[list[Key], NDArray[Any]]:
         if not columns:
@@ -89,12 +90,10 @@ def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Rol
     titles = [column_name(header, column) for column in roles.units]
     axion = [title.lower() for title in titles] == ["electrode"]
     tally = _Tally(roles, str if exported else cache(partial(_plain_id, dialect)))
-    for columns in read_columns(file, dialect, header, roles, axion):
-        tally.add(columns)
-        file.suit_blocks_to(len(tally.spikes))
+    spikes = trains_of(map(tally.spikes_in, read_columns(file, dialect, header, roles, axion)))
     if roles.trial is not None:
         _check_trials(tally.trials, column_name(header, roles.trial))
-    found = {key: times for key, times in tally.spikes.trains().items() if key[0]}
+    found = {key: times for key, times in spikes.items() if key[0]}
     names = _unit_names(list(found), titles, roles)
     labels = {names[key]: label for key, label in tally.labels.items() if key in names}
     time = column_name(header, roles.time)
