@@ -74,7 +74,8 @@ def is_ascending(values: NDArray[Any]) -> bool:
 
 def unpadded(values: NDArray[Any]) -> NDArray[Any]:
     """Without empty cells, and without the zeros, -1 or -999 that fill a short train up."""
-    values = values[~np.isnan(values)]
+    if empties := np.count_nonzero(empty := np.isnan(values)):
+        values = values[:-empties] if empty[-empties:].all() else values[~empty]
     if len(values) > 1 and values[-1] in (0, -1, -99, -999, -9999):
         real = np.flatnonzero(values != values[-1])
         if not len(real):

@@ -38,13 +38,13 @@ def _piece(ids: NDArray[Any], times: NDArray[Any]) -> Piece:
         if len(orphans := times[nameless & ~np.isnan(times)]):
             raise InputError(f"The spike at {orphans[0]:g} has no unit.")
         ids, times = ids[~nameless], times[~nameless]
-    keys, codes = _encoded(ids)
+    keys, codes = encoded(ids)
     if (untimed := np.isnan(times)).any():
         codes, times = codes[~untimed], times[~untimed]
     return Piece(keys.tolist(), codes, times)
 
 
-def _encoded(ids: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+def encoded(ids: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """The distinct ids, and each id's place among them. The usual small whole numbers need no sorting."""
     if ids.dtype.kind in "iuf" and len(ids) and ids.min() >= 0 and ids.max() < _SMALL_IDS and is_whole(ids):
         whole = ids.astype(np.intp)

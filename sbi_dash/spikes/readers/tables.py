@@ -97,17 +97,20 @@ def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: s
         vectors = [vector[1:] for vector in vectors]
         trains.notes.append("Each unit's first number is taken as its number of spikes, not as a spike.")
     names = names or [""] * len(vectors)
+    times = list(map(unpadded, vectors))
+    unsorted = [(name, own) for name, own in zip(_filled(names), times, strict=True) if not is_ascending(own)]
     if not chosen:
-        _check_clocks(vectors, _filled(names), layout)
+        _check_clocks(unsorted, layout)
     trains.unnamed = len(names) == 1 and (not names[0] or is_time_name(names[0]))
     trains.time_unit = _stated_time_unit(names)
     if holes := sum(map(_holes, vectors)):
         trains.notes.append(f"{counted(holes, 'empty cell')} between spike times left out.")
-    if padding := sum(np.count_nonzero(~np.isnan(vector)) - len(unpadded(vector)) for vector in vectors):
+    if padding := sum(np.count_nonzero(~np.isnan(vector)) for vector in vectors) - sum(map(len, times)):
         trains.notes.append(f"{counted(int(padding), 'trailing value')} such as 0 or -1 taken as padding.")
-    if unsorted := sum(not is_ascending(unpadded(vector)) for vector in vectors):
-        trains.notes.append(f"{counted(unsorted, 'train')} put in order. Check that these are not intervals.")
-    trains.units = units_from(zip(_filled(names), map(unpadded, vectors), strict=True))
+    if unsorted:
+        sorting = f"{counted(len(unsorted), 'train')} put in order."
+        trains.notes.append(f"{sorting} Check that these are not intervals.")
+    trains.units = units_from(zip(_filled(names), times, strict=True))
     trains.drop_totals()
     _set_neuroexplorer_variables_aside(trains)
     return trains
@@ -119,10 +122,10 @@ def _starts_with_count(vector: NDArray[Any]) -> bool:
     return len(values) > 3 and values[0] == len(values) - 1
 
 
-def _check_clocks(vectors: list[NDArray[Any]], names: list[str], layout: str) -> None:
+def _check_clocks(unsorted: list[tuple[str, NDArray[Any]]], layout: str) -> None:
     """Sorting would hide that the numbers are intervals, or several trains one after another."""
-    for name, times in zip(names, map(unpadded, vectors), strict=True):
-        if len(times) < _ENOUGH_TO_JUDGE or is_ascending(times):
+    for name, times in unsorted:
+        if len(times) < _ENOUGH_TO_JUDGE:
             continue
         steps = np.diff(times.astype(np.float64))
         if -steps[at := int(steps.argmin())] > np.ptp(times.astype(np.float64)) / 2:
@@ -161,5 +164,5 @@ def _filled(names: list[str]) -> list[str]:
 
 
 def _holes(vector: NDArray[Any]) -> int:
-    filled = np.flatnonzero(~np.isnan(vector))
-    return int(filled[-1] + 1 - len(filled)) if len(filled) else 0
+    filled = ~np.isnan(vector)
+    return int(len(filled) - filled[::-1].argmax() - np.count_nonzero(filled)) if filled.any() else 0

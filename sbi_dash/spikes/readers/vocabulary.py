@@ -48,6 +48,7 @@ _QUANTITIES = {
     "depth",
     "snr",
 }
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 def words(name: str) -> list[str]:
@@ -83,7 +84,7 @@ def unit_name_rank(name: str) -> int | None:
 
 
 def names_unit_and_time(row: list[str]) -> bool:
-    names = row[:_NAMES_SEEN]
+    names = list(filter(_LETTER.search, row[:_NAMES_SEEN]))
     return any(map(is_time_name, names)) and any(unit_name_rank(name) is not None for name in names)
 
 

@@ -13,11 +13,12 @@ from sbi_dash.spikes.rasters import spike_bins
 from sbi_dash.spikes.readers.grid import Grid
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.tables import read_grid
+from sbi_dash.spikes.readers.text.contents import is_text_column
 from sbi_dash.spikes.readers.text.dialect import Dialect, sniff
 from sbi_dash.spikes.readers.text.header import Header, find_header
 from sbi_dash.spikes.readers.text.lines import COMMENT, TextFile
 from sbi_dash.spikes.readers.text.numbers import read_numbers
-from sbi_dash.spikes.readers.text.roles import find_roles, is_text_column
+from sbi_dash.spikes.readers.text.roles import find_roles
 from sbi_dash.spikes.readers.text.spike_list import read_spike_list
 from sbi_dash.spikes.readers.trains import Trains, units_from
 from sbi_dash.spikes.readers.vocabulary import is_time_name, time_unit_of, unit_name_rank

@@ -42,12 +42,9 @@ def filled_width(row: Row) -> int:
 def find_header(head: list[tuple[int, str]], dialect: Dialect) -> Header:
     numbers = [number for number, line in head if not COMMENT.match(line)]
     rows = [dialect.split(line) for _, line in head if not COMMENT.match(line)]
-    if (
-        not any(dialect.is_number(cell) for row in rows for cell in row)
-        and _named_header(rows, dialect) is None
-    ):
-        return Header(None, [], 1, None, [])
     at = _named_header(rows, dialect)
+    if at is None and not any(_has_number(row, dialect) for row in rows):
+        return Header(None, [], 1, None, [])
     at = _unnamed_header(rows, dialect) if at is None else at
     start = _after_titles(rows, dialect) if at is None else at + 1
     names = None if at is None else _names(rows[at], dialect)

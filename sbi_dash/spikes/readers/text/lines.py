@@ -19,7 +19,7 @@ from sbi_dash.progress import Progress, ignore_progress
 from sbi_dash.spikes.limits import LIMITS, check_limit
 
 _BLOCK = 1 << 19
-_LARGEST_BLOCK, _GROWTH = 1 << 24, 16
+_USUAL_BLOCK, _LARGEST_BLOCK, _GROWTH = 1 << 22, 1 << 24, 16
 _BYTES_A_UNIT = 8000
 _LF, _CR, _QUOTE, _HASH, _PERCENT, _SLASH, _TICK = np.frombuffer(b'\n\r"#%/`', np.uint8)
 _RUN = 1 << 15
@@ -84,7 +84,7 @@ def _encoding_of(data: bytes) -> str:
 
 class TextFile:
     def __init__(self, path: Path, progress: Progress = ignore_progress) -> None:
-        self._path, self._progress, self._largest_block = path, progress, _LARGEST_BLOCK
+        self._path, self._progress, self._largest_block = path, progress, _USUAL_BLOCK
         with path.open("rb") as file:
             sample = file.read(_SAMPLE)
         while len(sample) > _SAMPLE // 2 and not sample[-4:].isascii():  # Do not end inside a letter.
@@ -94,7 +94,7 @@ class TextFile:
 
     def suit_blocks_to(self, units: int) -> None:
         """Small blocks stay in the processor's cache, but each costs time for every unit in it."""
-        self._largest_block = min(max(units * _BYTES_A_UNIT, 8 * _BLOCK), _LARGEST_BLOCK)
+        self._largest_block = min(max(units * _BYTES_A_UNIT, _USUAL_BLOCK), _LARGEST_BLOCK)
 
     def blocks(self, first_line: int = 1) -> Iterator[Block]:
         number = 1

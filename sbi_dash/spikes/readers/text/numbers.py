@@ -20,6 +20,7 @@ from sbi_dash.spikes.readers.text.header import Header, filled_width
 from sbi_dash.spikes.readers.text.lines import Block, TextFile
 
 _FEW_COLUMNS = 16
+_NO_DELIMITER = "\x1f"
 
 
 def read_numbers(
@@ -56,7 +57,7 @@ def read_numbers(
 
 def read_column(path: Path, progress: Progress) -> Iterator[NDArray[Any]]:
     """The pieces of a file that has one number on each line."""
-    grid = read_numbers(TextFile(path, progress), Dialect("\n"), Header(None, [], 1, None, []))
+    grid = read_numbers(TextFile(path, progress), Dialect(_NO_DELIMITER), Header(None, [], 1, None, []))
     check_limit("spikes", grid.height)
     return (block[:, 0] for block in grid.blocks)
 
@@ -83,7 +84,7 @@ def _quickly(block: Block, dialect: Dialect, skip: int) -> list[NDArray[np.float
     if b'"' in data:
         return None
     width = data[: data.find(b"\n")].count(dialect.delimiter.encode()) + 1
-    if 1 < width <= _FEW_COLUMNS and (parsed := arrow.parse(data, block.count, width, dialect, range(width))):
+    if width <= _FEW_COLUMNS and (parsed := arrow.parse(data, block.count, width, dialect, range(width))):
         pieces = [np.array(list(parsed[0].values())).T]
     else:
         pieces = _as_one_column(data if dialect.delimiter == SPACES else block.unix_data, dialect)
@@ -97,7 +98,7 @@ def _as_one_column(data: bytes, dialect: Dialect) -> list[NDArray[np.float64]]:
     """With every cell on a line of its own, rows of any length are one column to Arrow."""
     codes, delimiter = np.frombuffer(data, np.uint8), dialect.delimiter.encode()
     marks = np.compress((codes == ord(delimiter)) | (codes == ord("\n")), codes)
-    single = Dialect(SPACES if dialect.delimiter == SPACES else "\x1f", dialect.decimal)
+    single = Dialect(SPACES if dialect.delimiter == SPACES else _NO_DELIMITER, dialect.decimal)
     parsed = arrow.parse(data.replace(delimiter, b"\n"), len(marks), 1, single, [0])
     if parsed is None:
         return []

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.questions import Choice, Question
 from sbi_dash.spikes.readers import vocabulary
 from sbi_dash.spikes.readers.options import COLUMN_PROBLEMS, LAYOUTS, ONE_UNIT, Options, layout_question
+from sbi_dash.spikes.readers.text.contents import id_column, is_clock, is_text_column
 from sbi_dash.spikes.readers.text.dialect import Dialect
 from sbi_dash.spikes.readers.text.header import Header
 from sbi_dash.spikes.wording import listed, shortened
@@ -17,7 +16,6 @@ from sbi_dash.spikes.wording import listed, shortened
 FACTS = ("observed_from_s", "observed_to_s", "bin_width_s")
 _SPIKE_FLAGS = {"spike", "spikes", "spiked", "is_spike", "fired", "count", "spike_count"}
 _MAX_COLUMNS = 200
-_ROWS_TO_JUDGE = 100
 
 
 @dataclass
@@ -38,11 +36,6 @@ def column_name(header: Header, column: int) -> str:
     return names[column] if column < len(names) and names[column] else str(column + 1)
 
 
-def is_text_column(header: Header, dialect: Dialect, column: int) -> bool:
-    cells = header.cells(column)
-    return 2 * sum(map(dialect.is_text, cells)) > len(cells)
-
-
 def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | None:
     """None if it is no list of spikes, or one that only the numbers in it can give away."""
     listed_layout = options.layout in ("unit-time", "time-unit")
@@ -57,7 +50,7 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
     if len(used) - len(texts) > 1:
         remarks = [c for c in texts if c != used[0] and _is_remark(header, c)]
         used, texts = ([c for c in columns if c not in remarks] for columns in (used, texts))
-    if not names and not listed_layout and (ids := _id_column(header, dialect, used)) is not None:
+    if not names and not listed_layout and (ids := id_column(header, dialect, used)) is not None:
         texts = [ids]
     time = _time_column(header, used, texts, options)
     if time is None:
@@ -106,17 +99,6 @@ def _time_steps(name: str) -> InputError:
     return InputError(
         f"Column {shortened(name)} shows that the rows are time steps, not spikes. Save the spikes only."
     )
-
-
-def _id_column(header: Header, dialect: Dialect, used: list[int]) -> int | None:
-    """Whole numbers that do not rise, beside fractions. Seeing this early spares holding the table."""
-    columns = [header.cells(column) for column in used]
-    if len(used) != 2 or len(header.rows) < _ROWS_TO_JUDGE or len(columns[0]) != len(columns[1]):
-        return None
-    for column, ids, times in zip(used, columns, reversed(columns), strict=True):
-        if all(cell.isdecimal() for cell in ids) and any(dialect.decimal in cell for cell in times):
-            return column if 2 * len(set(ids)) < len(ids) or ids != sorted(ids, key=int) else None
-    return None
 
 
 def _plain(name: str) -> str:
@@ -183,18 +165,12 @@ def _unit_columns(
         return None
     if len(others) == 1 and others[0] in texts:
         return others
-    if header.names and _is_clock(header.cells(time), dialect):
+    if header.names and is_clock(header.cells(time), dialect):
         if all(set(header.cells(column)) <= {"0", "1"} for column in others):
             return None
         if all(any(dialect.decimal in cell for cell in header.cells(column)) for column in others):
             raise _time_steps(column_name(header, time))
     raise _question(header, others, "unit_column")
-
-
-def _is_clock(cells: list[str], dialect: Dialect) -> bool:
-    """Whether many times follow each other at one pace, as samples of a signal do."""
-    steps = np.diff([dialect.number(cell) or 0 for cell in cells])
-    return len(cells) >= _ROWS_TO_JUDGE and steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0)
 
 
 def _question(header: Header, columns: list[int], option: str) -> Question:

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.escaping import unescape
 from sbi_dash.spikes.questions import Choice, Question
-from sbi_dash.spikes.readers.grouping import id_text
+from sbi_dash.spikes.readers.grouping import encoded, id_text
 from sbi_dash.spikes.readers.paging import Piece, trains_of
 from sbi_dash.spikes.readers.text.arrow import Columns
 from sbi_dash.spikes.readers.text.columns import read_columns
@@ -56,7 +56,8 @@ class _Tally:
         if self.roles.trial is not None:
             self._add_trials(times, words[self.roles.trial])
         if (missing := np.isnan(times)).any():
-            self.untimed.update(keys[code] for code in codes[missing].tolist())
+            for code, rows in enumerate(np.bincount(codes[missing]).tolist()):
+                self.untimed[keys[code]] += rows
             codes, times = codes[~missing], times[~missing]
         return Piece(keys, codes, times)
 
@@ -66,8 +67,10 @@ class _Tally:
         keys: list[Key] = [(self.tidy(value),) for value in columns[0].values]
         codes = columns[0].codes
         for values, others in columns[1:]:
-            pairs, codes = np.unique(codes.astype(np.int64) * len(values) + others, return_inverse=True)
-            keys = [(*keys[pair // len(values)], self.tidy(values[pair % len(values)])) for pair in pairs]
+            pairs, codes = encoded(codes.astype(np.int64) * len(values) + others)
+            keys = [
+                (*keys[pair // len(values)], self.tidy(values[pair % len(values)])) for pair in pairs.tolist()
+            ]
         return keys, codes
 
     def _add_labels(self, keys: list[Key], codes: NDArray[Any], labels: Words) -> None:

@@ -43,6 +43,8 @@ def _of_any_texts(column: pa.BinaryArray) -> tuple[list[bytes], NDArray[np.int32
 def _of_few_short_texts(column: pa.BinaryArray) -> tuple[list[bytes], NDArray[np.int32]] | None:
     """The usual case, as units' names, in a third of Arrow's time."""
     _, offsets, letters = column.buffers()
+    if len(letters) > _SHORT * len(column):
+        return None
     bounds, text = np.frombuffer(offsets, np.uint32, len(column) + 1), b"".join([letters, bytes(16)])
     pairs = np.ndarray((len(text) - 15, 2), "<u8", text, strides=(1, 8))  # The 16 bytes from each position.
     keys, codes = np.empty((_FEW, 2), np.uint64), np.empty(len(column), np.int32)
