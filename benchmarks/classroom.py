@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.light_client import Client
-from benchmarks.reading import Kind, write_csv
+from benchmarks.reading import USUAL, write_csv
 from benchmarks.row import Row
 from benchmarks.serving import BARE_PAGE, DASHBOARD, Server, serve
 from benchmarks.students import TOUR, Student, build_a_table, upload
@@ -20,7 +20,7 @@ FOR_A_CLASS = [*DASHBOARD, "--warm-up"]
 _LESSON_SECONDS = 30
 _SETTLE_SECONDS = 15  # For the server to notice who has left, and to tidy up.
 _TABLE_NEURONS = 1500
-_LARGE = Kind(15_000_000)  # A little over 200 MB.
+_LARGE = USUAL._replace(spikes=15_000_000)  # A little over 200 MB.
 _SMALL = Path(__file__).parents[1] / "assets" / "examples" / "fits.csv"
 
 

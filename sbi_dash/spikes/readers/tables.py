@@ -110,7 +110,8 @@ def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: s
     if unsorted:
         sorting = f"{counted(len(unsorted), 'train')} put in order."
         trains.notes.append(f"{sorting} Check that these are not intervals.")
-    trains.units = units_from(zip(_filled(names), times, strict=True))
+    unshared = (own if own.flags.owndata else own.copy() for own in times)  # A view may be of a mapped file.
+    trains.units = units_from(zip(_filled(names), unshared, strict=True), copy=False)
     trains.drop_totals()
     _set_neuroexplorer_variables_aside(trains)
     return trains
@@ -164,5 +165,7 @@ def _filled(names: list[str]) -> list[str]:
 
 
 def _holes(vector: NDArray[Any]) -> int:
-    filled = ~np.isnan(vector)
-    return int(len(filled) - filled[::-1].argmax() - np.count_nonzero(filled)) if filled.any() else 0
+    empty = np.isnan(vector)
+    if empty[len(empty) - (count := np.count_nonzero(empty)) :].all():
+        return 0
+    return int(count - empty[::-1].argmin())
