@@ -245,3 +245,34 @@ def test_a_file_cut_short_gets_one_message(name, place, tmp_path):
     with pytest.raises(InputError, match=rf"^{name}: .*cut short: .*{place}") as raised:
         read_spikes(path, time_unit="s")
     assert str(tmp_path) not in str(raised.value)
+
+
+def test_a_channel_beside_the_unit_is_asked_about_only_if_it_matters(tmp_path, trains):
+    savemat(path := tmp_path / "a.mat", {"times": TIMES, "unit": IDS, "channel": IDS + 6})
+    assert trains(read_spikes(path, time_unit="s")) == BOTH
+    savemat(path, {"times": TIMES, "unit": np.ones(5), "channel": IDS + 6})
+    with pytest.raises(Question, match="more than one channel") as asked:
+        read_spikes(path, time_unit="s")
+    answers = [trains(read_spikes(path, time_unit="s", unit_column=c.value)) for c in asked.value.choices]
+    assert answers == [{"7_1": A, "8_1": B}, {"1": TIMES.tolist()}, {"7": A, "8": B}]
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        lambda trial: {"times": TIMES, "unit": IDS, "trial": trial},
+        lambda trial: {"spike": {"time": cell(A, B), "trial": cell(trial[::2], trial[1::2])}},
+    ],
+    ids=["vectors", "FieldTrip"],
+)
+def test_trials_are_pooled_only_on_one_clock(variables, tmp_path, trains):
+    savemat(path := tmp_path / "a.mat", variables([1, 1, 2, np.nan, 2]))
+    assert trains(read_spikes(path, time_unit="s")) == BOTH
+    savemat(path, variables([1, 2, 2, 1, 2]))
+    with pytest.raises(InputError, match="variable trial overlap in time"):
+        read_spikes(path, time_unit="s")
+
+
+def test_curated_clusters_come_before_templates(tmp_path, trains):
+    savemat(tmp_path / "a.mat", {"sp": {"st": TIMES, "spikeTemplates": [4, 4, 4, 5, 5], "clu": IDS}})
+    assert trains(read_spikes(tmp_path / "a.mat", time_unit="s")) == BOTH

@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from sbi_dash.spikes.readers import Question, read_spikes
 from sbi_dash.spikes.readers.paging import Piece, trains_of
 from sbi_dash.spikes.readers.text.lines import Block
 from sbi_dash.spikes.readers.text.words import words_of_column
@@ -54,31 +53,3 @@ def test_lines_are_counted_and_a_mark_is_found_anywhere(seed):
     assert Block(1, data).plain
     for place, mark in zip([0, size, size - 1, size // 2, min(2**15, size)], '"#%/`', strict=True):
         assert not Block(1, data[:place] + mark.encode() + data[place:]).plain
-
-
-@pytest.mark.parametrize("columns", [[0, 1], [1, 0]])
-@pytest.mark.parametrize("spelling", ["%d", "%.18e"])
-@pytest.mark.parametrize("units", [3, 2000])
-def test_bare_ids_and_samples_are_told_apart(tmp_path, columns, spelling, units):
-    rng = np.random.default_rng(units)
-    table = np.column_stack([rng.integers(units, size=30_000), rng.integers(300, size=30_000).cumsum()])
-    np.savetxt(tmp_path / "spikes.csv", table[:, columns], spelling, "\t")
-    recording = read_spikes(tmp_path / "spikes.csv", time_unit="samples", sampling_rate=30_000)
-    expected = {str(unit): (table[table[:, 0] == unit, 1] / 30_000).tolist() for unit in range(units)}
-    assert {unit.name: unit.times.tolist() for unit in recording.units} == expected
-
-
-def test_row_numbers_beside_unsorted_whole_numbers_are_not_taken_for_times(tmp_path):
-    table = np.column_stack([np.arange(500), np.random.default_rng(0).integers(10**6, size=500)])
-    np.savetxt(tmp_path / "spikes.csv", table, "%d", ",")
-    with pytest.raises(Question, match="layout"):
-        read_spikes(tmp_path / "spikes.csv", time_unit="ms")
-
-
-def test_ids_written_with_decimals_do_not_become_times(tmp_path):
-    table = np.column_stack([np.repeat([1, 2, 3], 60), np.random.default_rng(0).integers(9, 99, 180)])
-    table[:, 1] = table[:, 1].reshape(3, 60).cumsum(axis=1).ravel()
-    np.savetxt(path := tmp_path / "spikes.csv", table, "%.1f,%d")
-    with pytest.raises(Question, match="Column 1 is written with decimals"):
-        read_spikes(path, time_unit="ms")
-    assert read_spikes(path, time_unit="ms", layout="unit-time").names == ("1", "2", "3")

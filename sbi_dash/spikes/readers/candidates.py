@@ -13,17 +13,15 @@ from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import check_limit
-from sbi_dash.spikes.readers.grid import Grid, is_ascending, is_binary, is_whole, unpadded
-from sbi_dash.spikes.readers.grouping import id_text, units_by_id
-from sbi_dash.spikes.readers.layouts import pair_order, possible_layouts
+from sbi_dash.spikes.readers.grid import Grid, is_binary, rises, unpadded
+from sbi_dash.spikes.readers.grouping import id_text
+from sbi_dash.spikes.readers.layouts import possible_layouts
 from sbi_dash.spikes.readers.options import Options
+from sbi_dash.spikes.readers.spike_vectors import Arrays, check_trials, ids_for, read_spike_vectors
 from sbi_dash.spikes.readers.tables import read_grid
 from sbi_dash.spikes.readers.trains import Trains, units_from
-from sbi_dash.spikes.readers.vocabulary import is_time_name, unit_name_rank
+from sbi_dash.spikes.readers.vocabulary import is_time_name, is_trial_name, unit_name_rank
 from sbi_dash.spikes.wording import counted, listed
-
-_SAMPLE = 1000
-Arrays = Mapping[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
@@ -70,13 +68,13 @@ def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]
     vectors = {name: array for name, array in arrays.items() if array.ndim == 1 and _is_numeric(array)}
     for name, value in fields.items():
         if isinstance(value, list) and (cells := _cells(value)) and any(len(cell) > 1 for cell in cells):
-            read = partial(_read_cells, cells, _cell_names(fields, len(cells)))
+            read = partial(_read_cells, cells, fields)
             yield candidate(
-                name, counted(len(cells), "cell"), read, is_time_name(name) or all(map(_rises, cells))
+                name, counted(len(cells), "cell"), read, is_time_name(name) or all(map(rises, cells))
             )
         elif isinstance(value, CellMatrix) and (cells := value.trains()):
             # Still a candidate, or some other variable would be read in its place without a word.
-            fits = is_time_name(name) or all(map(_rises, cells))
+            fits = is_time_name(name) or all(map(rises, cells))
             yield candidate(name, value.summary, partial(value.refuse, struct + name), fits)
         elif hasattr(value, "toarray"):
             yield candidate(name, f"sparse matrix {value.shape}", partial(_read_sparse, value), True)
@@ -88,12 +86,12 @@ def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]
     for name, times in vectors.items():
         if len(times) < 2:
             continue
-        if ids := _ids_for(name, arrays):
+        if ids := ids_for(name, arrays):
             paired |= {name, ids}
             summary = f"{counted(len(times), 'time')}, with the units in {ids}"
-            yield candidate(name, summary, partial(_read_pair, arrays[ids], times, ids), True)
+            yield candidate(name, summary, partial(read_spike_vectors, name, ids, arrays), True)
         else:
-            fits = is_time_name(name) or _rises(times) or is_binary(times)
+            fits = is_time_name(name) or rises(times) or is_binary(times)
             yield candidate(
                 name, counted(len(times), "value"), partial(_read_matrix, times[:, None]), fits, False
             )
@@ -123,11 +121,6 @@ def _is_numeric(array: NDArray[Any]) -> bool:
     return array.dtype.kind in "biuf"
 
 
-def _rises(vector: NDArray[Any]) -> bool:
-    times = unpadded(vector[:_SAMPLE])
-    return is_ascending(times) and 2 * len(np.unique(times)) >= len(times)
-
-
 def _cells(items: list[Any]) -> list[NDArray[Any]] | None:
     """The vectors of a cell array, if that is all it holds."""
     arrays = [_array(item) for item in items]
@@ -145,29 +138,9 @@ def _cell_names(fields: Mapping[str, Any], count: int) -> list[str]:
     return [str(number) for number in range(1, count + 1)]
 
 
-def _ids_for(name: str, arrays: Arrays) -> str | None:
-    """The vector that says whose spike each of these times is."""
-    times = arrays[name]
-    others = {key: array for key, array in arrays.items() if key != name and array.ndim == 1}
-    peers = {key: ids for key, ids in others.items() if len(ids) == len(times)}
-    named = {key: rank for key in others if (rank := unit_name_rank(key)) is not None}
-    if is_time_name(name) and named:
-        # Ids of another length are passed on, so that the mismatch is reported and nothing is pooled.
-        return min(named, key=lambda key: (key not in peers, named[key], key))
-    if unit_name_rank(name) is not None or not (is_time_name(name) or _rises(times) or len(others) == 1):
-        return None
-    for key, ids in peers.items():
-        if not _is_numeric(ids):
-            return key
-        repeats = is_whole(ids[:_SAMPLE]) and not (np.diff(ids[:_SAMPLE].astype(float)) > 0).all()
-        if (repeats or key in named) and pair_order(ids, times) == ["unit-time"]:
-            return key
-    return None
-
-
 def _one_per_unit(vectors: Arrays) -> dict[str, NDArray[Any]]:
     """Vectors that are trains. Numbered like the others, one may also be short or out of order."""
-    rising = {name for name, vector in vectors.items() if len(vector) > 1 and _rises(vector)}
+    rising = {name for name, vector in vectors.items() if len(vector) > 1 and rises(vector)}
     families = {re.sub(r"\d+", "0", name) for name in rising if re.search(r"\d", name)}
     numbered = {name for name in vectors if re.sub(r"\d+", "0", name) in families}
     if len(numbered) < 2 and any(map(is_time_name, vectors)):
@@ -181,8 +154,13 @@ def _one_per_unit(vectors: Arrays) -> dict[str, NDArray[Any]]:
     }
 
 
-def _read_cells(cells: list[NDArray[Any]], names: list[str], _options: Options) -> Trains:
+def _read_cells(cells: list[NDArray[Any]], fields: Mapping[str, Any], _options: Options) -> Trains:
     check_limit("spikes", sum(map(len, cells)))
+    for name in filter(is_trial_name, fields):  # FieldTrip has a cell of trial numbers beside each of times.
+        marks = _cells(fields[name]) if isinstance(fields[name], list) else None
+        if marks and list(map(len, marks)) == list(map(len, cells)):
+            check_trials(name, marks, cells)
+    names = _cell_names(fields, len(cells))
     return Trains(units_from(zip(names, map(unpadded, cells), strict=True)), "a cell of spike times per unit")
 
 
@@ -191,11 +169,6 @@ def _read_each(trains: Arrays, left_out: list[str], _options: Options) -> Trains
     units = units_from((name, unpadded(times)) for name, times in trains.items())
     notes = [f"These variables are not read as units: {listed(left_out)}."] * bool(left_out)
     return Trains(units, "a variable of spike times per unit", notes=notes)
-
-
-def _read_pair(ids: NDArray[Any], times: NDArray[Any], ids_name: str, _options: Options) -> Trains:
-    check_limit("spikes", len(times))
-    return Trains(units_by_id(ids, times), f"spike times, with their units in {ids_name}")
 
 
 def _read_matrix(matrix: NDArray[Any], options: Options) -> Trains:

@@ -22,6 +22,8 @@ class Grid:
         2-D arrays, NaN where a cell is empty.
     aligned
         False if short rows do not say which of their cells are missing, as in text parted by spaces.
+    order_as_written
+        Of two columns of text, the layout in which the only one with decimal marks holds the times.
     """
 
     blocks: list[NDArray[Any]]
@@ -29,6 +31,7 @@ class Grid:
     column_names: list[str] | None = None
     row_names: list[str] | None = None
     aligned: bool = True
+    order_as_written: str | None = None
 
     @cached_property
     def height(self) -> int:
@@ -70,6 +73,12 @@ def is_whole(values: NDArray[Any]) -> bool:
 
 def is_ascending(values: NDArray[Any]) -> bool:
     return bool((values[1:] >= values[:-1]).all())
+
+
+def rises(vector: NDArray[Any]) -> bool:
+    """Whether it starts as a train does."""
+    times = unpadded(vector[:1000])
+    return is_ascending(times) and 2 * len(np.unique(times)) >= len(times)
 
 
 def unpadded(values: NDArray[Any]) -> NDArray[Any]:

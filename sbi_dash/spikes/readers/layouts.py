@@ -50,11 +50,14 @@ def pair_order(first: NDArray[Any], second: NDArray[Any]) -> list[str]:
     first, second = (column[:: len(column) // _SAMPLE + 1] for column in (first, second))
     first, second = first[~np.isnan(first)], second[~np.isnan(second)]
     layouts = [name for name, ids in (("unit-time", first), ("time-unit", second)) if is_whole(ids)]
-    if len(layouts) == 2:
-        for name, ids, times in (("unit-time", first, second), ("time-unit", second, first)):
-            kinds, moments = len(np.unique(ids)), len(np.unique(times))
-            if kinds <= 0.75 * len(ids) and (moments == len(times) or moments >= 5 * kinds):
-                return [name]
+    for name, ids, times in (("unit-time", first, second), ("time-unit", second, first)):
+        kinds, moments = len(np.unique(ids)), len(np.unique(times))
+        if kinds > 0.75 * len(ids):
+            continue
+        if name in layouts and (moments == len(times) or moments >= 5 * kinds):
+            return [name]
+        if layouts and moments >= max(5 * kinds, 0.9 * len(times)):  # Names such as 2.1 beside samples.
+            return ["unit-time", "time-unit"]
     return layouts
 
 
@@ -79,7 +82,9 @@ def starts_with_ids(trains: list[NDArray[Any]]) -> bool | None:
 
 def _pair_layouts(grid: Grid) -> list[str]:
     step = grid.height // _SAMPLE + 1
-    return pair_order(grid.column(0, step), grid.column(1, step))
+    layouts = pair_order(grid.column(0, step), grid.column(1, step))
+    contested = layouts and grid.order_as_written not in (None, *layouts)
+    return ["unit-time", "time-unit"] if contested else layouts
 
 
 def _by_shape(grid: Grid, by_row: str, by_column: str) -> list[str]:

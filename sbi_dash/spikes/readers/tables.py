@@ -101,7 +101,8 @@ def _read_trains(vectors: list[NDArray[Any]], names: list[str] | None, layout: s
     unsorted = [(name, own) for name, own in zip(_filled(names), times, strict=True) if not is_ascending(own)]
     if not chosen:
         _check_clocks(unsorted, layout)
-    trains.unnamed = len(names) == 1 and (not names[0] or is_time_name(names[0]))
+    from_pandas = layout == "columns" and names == ["0"]
+    trains.unnamed = len(names) == 1 and (not names[0] or is_time_name(names[0]) or from_pandas)
     trains.time_unit = _stated_time_unit(names)
     if holes := sum(map(_holes, vectors)):
         trains.notes.append(f"{counted(holes, 'empty cell')} between spike times left out.")

@@ -13,7 +13,7 @@ from sbi_dash.spikes.rasters import spike_bins
 from sbi_dash.spikes.readers.grid import Grid
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.tables import read_grid
-from sbi_dash.spikes.readers.text.contents import is_text_column
+from sbi_dash.spikes.readers.text.contents import is_text_column, order_as_written
 from sbi_dash.spikes.readers.text.dialect import Dialect, sniff
 from sbi_dash.spikes.readers.text.header import Header, find_header
 from sbi_dash.spikes.readers.text.lines import COMMENT, TextFile
@@ -91,6 +91,7 @@ def _read_table(file: TextFile, dialect: Dialect, header: Header, options: Optio
         and not is_time_name(names[first + 1])
     ):
         return _read_timed_raster(grid)
+    grid.order_as_written = order_as_written(header, dialect) if header.width == grid.width == 2 else None
     return read_grid(grid, options if options.layout else replace(options, time_column=None))
 
 

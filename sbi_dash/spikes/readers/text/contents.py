@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from sbi_dash.spikes.readers.grid import is_ascending, is_whole
+from sbi_dash.spikes.readers.grid import is_ascending, is_whole, unpadded
 from sbi_dash.spikes.readers.layouts import pair_order
-from sbi_dash.spikes.readers.options import layout_question
 from sbi_dash.spikes.readers.text.dialect import Dialect
 from sbi_dash.spikes.readers.text.header import Header
 
 _ROWS_TO_JUDGE = 100
-_ORDERS = ("unit-time", "time-unit")
 
 
 def is_text_column(header: Header, dialect: Dialect, column: int) -> bool:
@@ -31,18 +29,18 @@ def id_column(header: Header, dialect: Dialect, used: list[int]) -> int | None:
     if len(used) != 2 or not _ROWS_TO_JUDGE <= len(cells[0]) == len(cells[1]):
         return None
     values = [np.array(list(map(dialect.number, own)), float) for own in cells]
-    judged, bare = pair_order(*values), [all(map(str.isdecimal, own)) for own in cells]
-    for at, layout in enumerate(_ORDERS):
-        ids, times = values[at], values[1 - at]
-        if not is_whole(ids) or not all(cell[0].isdecimal() for cell in cells[at]):
-            continue
-        spelt_apart = bare[at] and any(dialect.decimal in cell for cell in cells[1 - at])
-        if not spelt_apart and is_whole(times[~np.isnan(times)]):
-            if judged == [layout] and is_ascending(times) and not is_ascending(ids):
-                return used[at]
-        elif 2 * len(np.unique(ids)) < len(ids) or not is_ascending(ids):
-            if layout in judged:
-                return used[at]
-            problem = f"Column {used[1 - at] + 1} is written with decimals, but repeats as units' numbers do."
-            raise layout_question(problem, *_ORDERS)
-    return None
+    if len(layouts := pair_order(*values)) != 1:
+        return None
+    at = int(layouts[0] == "time-unit")
+    ids, times, in_order = values[at], values[1 - at], is_ascending(unpadded(values[at]))
+    if is_whole(times[~np.isnan(times)]):
+        plain = is_ascending(times) and not in_order
+    else:
+        plain = 2 * len(np.unique(ids)) < len(ids) or not in_order
+    return used[at] if plain and all(cell[0].isdecimal() for cell in cells[at]) else None
+
+
+def order_as_written(header: Header, dialect: Dialect) -> str | None:
+    """The layout that `3,12.0` suggests. It is no proof, since pandas may write the ids with decimals."""
+    first, second = (any(dialect.decimal in cell for cell in header.cells(column)) for column in (0, 1))
+    return None if first == second else "unit-time" if second else "time-unit"

@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.questions import Question, option_names
@@ -25,7 +25,7 @@ _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}([,\s'’]\d{3})+(?P<fraction>\.\d+)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}([.\s'’]\d{3})+(?P<fraction>,\d+)?"),
 }
-_ENOUGH_FRACTIONS = 80
+_ENOUGH_FRACTIONS, _ENOUGH_GROUPS = 80, 3
 _SEEN = 2000
 _HEADER_WITHIN = 30
 
@@ -67,7 +67,7 @@ class Dialect:
             return float(cell if self.decimal == "." else cell.replace(".", "?").replace(",", "."))
         except ValueError:
             grouped = _GROUPED[self.decimal].fullmatch(cell)
-        if grouped and (grouped["fraction"] or self.decimal_stated):
+        if grouped and (grouped["fraction"] or self.decimal_stated or not re.search("[.,]", cell)):
             return float(re.sub(rf"[^-\d{self.decimal}]", "", cell).replace(",", "."))
         return None
 
@@ -100,14 +100,28 @@ def sniff(head: list[str], decimal: str | None, delimiter: str | None) -> Dialec
         marks = Dialect(delimiter, decimal or ".", decimal is not None)
         if decimal or not any('"' in line for line in sample):
             return marks
-    cells = [cell for line in numeric for cell in Dialect(delimiter).split(line)]
+    rows = list(map(Dialect(delimiter).split, numeric))
+    cells = [cell for row in rows for cell in row]
     commas = [cell for cell in cells if _COMMA_NUMBER.fullmatch(cell)]
     points = [cell for cell in cells if "." in cell and Dialect(delimiter).is_number(cell)]
+    if delimiter != "," and _points_may_group(rows, points):
+        raise _decimal_question(f"In {points[0]} the point may mark decimals or thousands.")
     if len(commas) <= len(points) or (points and delimiter == ","):
         return Dialect(delimiter)
     if all(_GROUPED["."].fullmatch(cell) for cell in commas):
         raise _decimal_question(f"In {commas[0]} the comma may mark decimals or thousands.")
     return Dialect(delimiter, ",")
+
+
+def _points_may_group(rows: list[list[str]], points: list[str]) -> bool:
+    """As in 860, 1.135, 2.660: always three digits after a point, below numbers that have none."""
+    if len(points) < _ENOUGH_GROUPS or not all(map(_GROUPED[","].fullmatch, points)):
+        return False
+    columns = zip_longest(*rows, fillvalue="")
+    return any(
+        any(re.fullmatch(r"[1-9]\d{0,2}", cell) for cell in column) and any("." in cell for cell in column)
+        for column in columns
+    )
 
 
 def _header_delimiter(lines: list[str]) -> str | None:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from sbi_dash.spikes.readers.text.column_count import is_column_count
 from sbi_dash.spikes.readers.text.dialect import SPACES, Dialect
 from sbi_dash.spikes.readers.text.lines import COMMENT
 from sbi_dash.spikes.readers.vocabulary import is_time_name, is_time_unit, names_unit_and_time, time_unit_of
@@ -126,7 +127,7 @@ def _unnamed_header(rows: list[Row], dialect: Dialect) -> int | None:
     found: int | None = None
     seen: list[list[bool]] = []
     for index, (row, below) in enumerate(pairwise(rows)):
-        if _is_column_count(row, rows[index + 1 :], dialect) and not seen:
+        if is_column_count(row, rows[index + 1 :], dialect) and not seen:
             return index
         if _has_number(row, dialect):
             if not any(kinds(row)):
@@ -140,25 +141,6 @@ def _unnamed_header(rows: list[Row], dialect: Dialect) -> int | None:
             if spare == 0 or numbered or (spare > 0 and dialect.delimiter != SPACES):
                 found = index
     return found
-
-
-def _is_column_count(row: Row, below: list[Row], dialect: Dialect) -> bool:
-    """pandas calls columns 0, 1, 2, ... unless told otherwise."""
-    names = row[1:] if row[:1] == [""] else row
-    if len(names) < 2 or names[0] not in ("0", "1") or not all(name.isdecimal() for name in names):
-        return False
-    if names != [str(number) for number in range(int(names[0]), int(names[0]) + len(names))]:
-        return False
-    if len(names) < len(row):
-        return True
-    if len(names) > 2 and all(
-        dialect.number(cell) in (0, 1) for other in below for cell in other[:_CELLS_SEEN]
-    ):
-        return True
-    # Or bare digits stand above a last column in which every number has decimals.
-    lasts = [other[-1] for other in below if len(other) == len(names)]
-    enough = len(lasts) == len(below) and (len(lasts) >= 10 if len(names) == 2 else names[0] == "0")
-    return enough and all(dialect.decimal in cell for cell in lasts)
 
 
 def _after_titles(rows: list[Row], dialect: Dialect) -> int:

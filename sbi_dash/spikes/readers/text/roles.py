@@ -50,7 +50,7 @@ def find_roles(header: Header, dialect: Dialect, options: Options) -> Roles | No
     if len(used) - len(texts) > 1:
         remarks = [c for c in texts if c != used[0] and _is_remark(header, c)]
         used, texts = ([c for c in columns if c not in remarks] for columns in (used, texts))
-    if not names and not listed_layout and (ids := id_column(header, dialect, used)) is not None:
+    if not (names or texts or listed_layout) and (ids := id_column(header, dialect, used)) is not None:
         texts = [ids]
     time = _time_column(header, used, texts, options)
     if time is None:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,8 +14,8 @@ from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.escaping import unescape
-from sbi_dash.spikes.questions import Choice, Question
-from sbi_dash.spikes.readers.grouping import encoded, id_text
+from sbi_dash.spikes.readers.grouping import id_text
+from sbi_dash.spikes.readers.naming import Key, joint_keys, which_columns
 from sbi_dash.spikes.readers.paging import Piece, trains_of
 from sbi_dash.spikes.readers.text.arrow import Columns
 from sbi_dash.spikes.readers.text.columns import read_columns
@@ -27,11 +25,11 @@ from sbi_dash.spikes.readers.text.lines import TextFile
 from sbi_dash.spikes.readers.text.roles import FACTS, Roles, column_name, other_columns
 from sbi_dash.spikes.readers.text.words import Words
 from sbi_dash.spikes.readers.trains import Trains, labelled, units_from
+from sbi_dash.spikes.readers.trials import Trials
 from sbi_dash.spikes.readers.vocabulary import time_unit_of
 from sbi_dash.spikes.wording import counted, shortened
 
 _AXION_ELECTRODE = re.compile(r"([A-H]\d{1,2})_\d\d", re.IGNORECASE)
-Key = tuple[str, ...]
 
 
 class _Tally:
@@ -43,7 +41,7 @@ class _Tally:
         self.untimed: Counter[Key] = Counter()
         self.labels: dict[Key, str] = {}
         self.facts: dict[str, list[float]] = {name: [] for name in FACTS}
-        self.trials: dict[str, tuple[float, float]] = {}
+        self.trials = Trials()
 
     def spikes_in(self, columns: Columns) -> Piece:
         numbers, words = columns
@@ -54,7 +52,7 @@ class _Tally:
         if self.roles.label is not None:
             self._add_labels(keys, codes, words[self.roles.label])
         if self.roles.trial is not None:
-            self._add_trials(times, words[self.roles.trial])
+            self.trials.add(*words[self.roles.trial], times)
         if (missing := np.isnan(times)).any():
             for code, rows in enumerate(np.bincount(codes[missing]).tolist()):
                 self.untimed[keys[code]] += rows
@@ -64,28 +62,13 @@ class _Tally:
     def _keys(self, columns: list[Words], rows: int) -> tuple[list[Key], NDArray[Any]]:
         if not columns:
             return [("1",)], np.zeros(rows, np.int32)
-        keys: list[Key] = [(self.tidy(value),) for value in columns[0].values]
-        codes = columns[0].codes
-        for values, others in columns[1:]:
-            pairs, codes = encoded(codes.astype(np.int64) * len(values) + others)
-            keys = [
-                (*keys[pair // len(values)], self.tidy(values[pair % len(values)])) for pair in pairs.tolist()
-            ]
-        return keys, codes
+        return joint_keys([(list(map(self.tidy, values)), codes) for values, codes in columns])
 
     def _add_labels(self, keys: list[Key], codes: NDArray[Any], labels: Words) -> None:
         given = np.array([bool(value) for value in labels.values], bool)[labels.codes]
         chosen = np.full(len(keys), -1)
         chosen[codes[given]] = labels.codes[given]
         self.labels |= {keys[code]: labels.values[chosen[code]] for code in np.flatnonzero(chosen >= 0)}
-
-    def _add_trials(self, times: NDArray[np.float64], trials: Words) -> None:
-        firsts, lasts = np.full((2, len(trials.values)), [[math.inf], [-math.inf]])
-        np.fmin.at(firsts, trials.codes, times)
-        np.fmax.at(lasts, trials.codes, times)
-        for name, first, last in zip(trials.values, firsts, lasts, strict=True):
-            before = self.trials.get(name, (first, last))
-            self.trials[name] = min(first, before[0]), max(last, before[1])
 
 
 def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Roles) -> Trains:
@@ -95,7 +78,7 @@ def read_spike_list(file: TextFile, dialect: Dialect, header: Header, roles: Rol
     tally = _Tally(roles, str if exported else cache(partial(_plain_id, dialect)))
     spikes = trains_of(map(tally.spikes_in, read_columns(file, dialect, header, roles, axion)))
     if roles.trial is not None:
-        _check_trials(tally.trials, column_name(header, roles.trial))
+        tally.trials.check(f"column {shortened(column_name(header, roles.trial))}")
     found = {key: times for key, times in spikes.items() if key[0]}
     names = _unit_names(list(found), titles, roles)
     labels = {names[key]: label for key, label in tally.labels.items() if key in names}
@@ -132,25 +115,12 @@ def _plain_id(dialect: Dialect, cell: str) -> str:
 
 
 def _unit_names(keys: list[Key], titles: list[str], roles: Roles) -> dict[Key, str]:
-    """A channel column beside the unit column may be part of the name, or a detail of each spike."""
     well = slice(len(titles), None) if titles else slice(0)
     if not roles.chosen and len(titles) > 1:
         if len({(key[0], *key[well]) for key in keys}) == len(keys):
             return {key: "_".join([*key[well], key[0]]) for key in keys}
-        choices = [Choice("+".join(reversed(titles)), counted(len(keys), "unit"))]
-        choices += [Choice(t, counted(len({key[i] for key in keys}), "unit")) for i, t in enumerate(titles)]
-        problem = f"The same {shortened(titles[0])} occurs with more than one {shortened(titles[1])}."
-        raise Question(f"{problem} Which columns name a unit?", "unit_column", choices)
+        raise which_columns(keys, titles)
     return {key: "_".join([*key[well], *key[: len(titles) or 1]]) for key in keys}
-
-
-def _check_trials(trials: dict[str, tuple[float, float]], column: str) -> None:
-    spans = sorted(span for name, span in trials.items() if name and span[0] <= span[1])
-    if any(later[0] < earlier[1] for earlier, later in pairwise(spans)):
-        raise InputError(
-            f"The values of column {shortened(column)} overlap in time, so each has its own clock and their "
-            "spikes cannot be pooled. Save one of them, or add each trial's start to its times."
-        )
 
 
 def _restore_export(trains: Trains, facts: dict[str, list[float]]) -> None:
