@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from sbi_dash.spikes.readers import load_spikes, read_spikes
 from sbi_dash.spikes.readers.paging import Piece, trains_of
 from sbi_dash.spikes.readers.text.lines import Block
 from sbi_dash.spikes.readers.text.words import words_of_column
@@ -53,3 +54,14 @@ def test_lines_are_counted_and_a_mark_is_found_anywhere(seed):
     assert Block(1, data).plain
     for place, mark in zip([0, size, size - 1, size // 2, min(2**15, size)], '"#%/`', strict=True):
         assert not Block(1, data[:place] + mark.encode() + data[place:]).plain
+
+
+def test_converting_in_place_is_the_same_and_touches_no_file(tmp_path, trains):
+    np.save(path := tmp_path / "ticks.npy", np.arange(5.0, 900, 7))
+    stored, loaded = path.read_bytes(), load_spikes(path)
+    expected = {"ticks": (np.arange(5, 900, 7) / 1000).tolist()}
+    for _ in range(2):
+        assert trains(loaded.recording(time_unit="ms")) == expected
+        assert trains(recording := read_spikes(path, time_unit="ms")) == expected
+    assert path.read_bytes() == stored
+    assert not recording.units[0].times.flags.writeable

@@ -67,7 +67,8 @@ def read_spikes(
         decimal=decimal,
         variable=variable,
     )
-    return loaded.recording(time_unit=time_unit, sampling_rate=sampling_rate, well=well, bin_width=bin_width)
+    once = LoadedSpikes(loaded.parts, _single_use=True)
+    return once.recording(time_unit=time_unit, sampling_rate=sampling_rate, well=well, bin_width=bin_width)
 
 
 def load_spikes(

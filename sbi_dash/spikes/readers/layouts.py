@@ -54,7 +54,7 @@ def pair_order(first: NDArray[Any], second: NDArray[Any]) -> list[str]:
         kinds, moments = len(np.unique(ids)), len(np.unique(times))
         if kinds > 0.75 * len(ids):
             continue
-        if name in layouts and (moments == len(times) or moments >= 5 * kinds):
+        if name in layouts and moments >= min(0.95 * len(times), 5 * kinds):
             return [name]
         if layouts and moments >= max(5 * kinds, 0.9 * len(times)):  # Names such as 2.1 beside samples.
             return ["unit-time", "time-unit"]

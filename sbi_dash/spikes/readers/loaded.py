@@ -28,6 +28,7 @@ class LoadedSpikes:
     """Spike trains as the files have them. Questions from `recording` need no second parsing."""
 
     parts: tuple[Trains, ...]
+    _single_use: bool = False  # Then `recording` may turn the times into seconds where they are.
 
     @property
     def wells(self) -> list[Choice]:
@@ -69,7 +70,7 @@ class LoadedSpikes:
         parts, well_notes = self._in_well(well)
         scales, time_notes = ticks_per_second(parts, time_unit, sampling_rate, bin_width)
         scaled = list(zip(parts, scales, strict=True))
-        units = [unit for part, scale in scaled for unit in _in_seconds(part.units, scale)]
+        units = [unit for part, scale in scaled for unit in _in_seconds(part.units, scale, self._single_use)]
         units = [replace(unit, name=name) for unit, name in zip(units, _distinct_names(parts), strict=True)]
         epochs = intersection(*(np.divide(part.epochs, scale) for part, scale in scaled))
         if not len(epochs):
@@ -109,9 +110,11 @@ class LoadedSpikes:
         return parts, [f"{plate}. This is well {wanted}."]
 
 
-def _in_seconds(units: list[Unit], scale: float) -> list[Unit]:
+def _in_seconds(units: list[Unit], scale: float, in_place: bool) -> list[Unit]:
     def converted(index: int) -> Unit:
-        seconds = units[index].times / scale
+        ticks = units[index].times
+        ticks.flags.writeable = in_place
+        seconds = np.divide(ticks, scale, out=ticks if in_place else None)
         seconds.flags.writeable = False
         return replace(units[index], times=seconds)
 
