@@ -54,9 +54,10 @@ def pair_order(first: NDArray[Any], second: NDArray[Any]) -> list[str]:
         kinds, moments = len(np.unique(ids)), len(np.unique(times))
         if kinds > 0.75 * len(ids):
             continue
-        if name in layouts and moments >= min(0.95 * len(times), 5 * kinds):
+        seldom_tied, far_more = moments >= 0.9 * len(times), moments >= 5 * kinds
+        if name in layouts and (seldom_tied or far_more):
             return [name]
-        if layouts and moments >= max(5 * kinds, 0.9 * len(times)):  # Names such as 2.1 beside samples.
+        if layouts and seldom_tied and far_more:  # Names such as 2.1 beside samples.
             return ["unit-time", "time-unit"]
     return layouts
 

@@ -71,10 +71,10 @@ def too_many_cells(line: int) -> InputError:
 
 def single_spaced(data: bytes) -> bytes:
     """Lines of aligned cells, with one space between cells and none around them."""
-    codes = np.frombuffer(data.replace(b"\t", b" "), np.uint8)
+    codes = np.frombuffer(data := data.replace(b"\t", b" "), np.uint8)
     blank = codes <= ord(" ")
     if not blank[:1].any() and not (blank[1:] & blank[:-1]).any():
-        return codes.tobytes()
+        return data
     spare = (codes == ord(" ")) & np.r_[True, blank[:-1]]
     return codes[~spare].tobytes().replace(b" \n", b"\n")
 
