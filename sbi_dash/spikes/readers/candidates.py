@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.limits import check_limit
-from sbi_dash.spikes.readers.grid import Grid, is_binary, rises, unpadded
+from sbi_dash.spikes.readers.grid import Grid, is_binary, is_numeric, rises, unpadded
 from sbi_dash.spikes.readers.grouping import id_text
 from sbi_dash.spikes.readers.layouts import possible_layouts
 from sbi_dash.spikes.readers.options import Options
@@ -65,7 +65,7 @@ class CellMatrix:
 def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]:
     candidate = partial(Candidate, struct)
     arrays = {name: array for name, value in fields.items() if (array := _array(value)) is not None}
-    vectors = {name: array for name, array in arrays.items() if array.ndim == 1 and _is_numeric(array)}
+    vectors = {name: array for name, array in arrays.items() if array.ndim == 1 and is_numeric(array)}
     for name, value in fields.items():
         if isinstance(value, list) and (cells := _cells(value)) and any(len(cell) > 1 for cell in cells):
             read = partial(_read_cells, cells, fields)
@@ -78,7 +78,7 @@ def candidates_in(struct: str, fields: Mapping[str, Any]) -> Iterator[Candidate]
             yield candidate(name, value.summary, partial(value.refuse, struct + name), fits)
         elif hasattr(value, "toarray"):
             yield candidate(name, f"sparse matrix {value.shape}", partial(_read_sparse, value), True)
-        elif name in arrays and arrays[name].ndim == 2 and _is_numeric(arrays[name]) and arrays[name].size:
+        elif name in arrays and arrays[name].ndim == 2 and is_numeric(arrays[name]) and arrays[name].size:
             grid = Grid([arrays[name]], arrays[name].shape[1])
             fits = bool(possible_layouts(grid))
             yield candidate(name, f"matrix {arrays[name].shape}", partial(_read_matrix, arrays[name]), fits)
@@ -117,14 +117,10 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | np.number | np.ndarray) and np.ndim(value) == 0
 
 
-def _is_numeric(array: NDArray[Any]) -> bool:
-    return array.dtype.kind in "biuf"
-
-
 def _cells(items: list[Any]) -> list[NDArray[Any]] | None:
     """The vectors of a cell array, if that is all it holds."""
     arrays = [_array(item) for item in items]
-    vectors = [array for array in arrays if array is not None and _is_numeric(array)]
+    vectors = [array for array in arrays if array is not None and is_numeric(array)]
     if len(vectors) < len(items) or any(vector.ndim > 1 and vector.size for vector in vectors):
         return None
     return [vector.ravel() for vector in vectors]

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from sbi_dash.cached import cached_property
 
+_START = 1000
+
 
 @dataclass(eq=False)
 class Grid:
@@ -60,6 +62,10 @@ class Grid:
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
 
+def is_numeric(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "biuf"
+
+
 def is_binary(values: NDArray[Any]) -> bool:
     """Only 0, 1 and empty cells. Looks at a slice at a time, and stops at the first other value."""
     step = max((1 << 14) // max(values[:1].size, 1), 1)
@@ -77,7 +83,7 @@ def is_ascending(values: NDArray[Any]) -> bool:
 
 def rises(vector: NDArray[Any]) -> bool:
     """Whether it starts as a train does."""
-    times = unpadded(vector[:1000])
+    times = unpadded(vector[:_START])
     return is_ascending(times) and 2 * len(np.unique(times)) >= len(times)
 
 

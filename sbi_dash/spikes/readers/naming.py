@@ -25,9 +25,11 @@ def joint_keys(columns: Sequence[tuple[Sequence[str], NDArray[Any]]]) -> tuple[l
     return keys, codes
 
 
-def which_columns(keys: list[Key], titles: list[str]) -> Question:
-    """A channel beside the unit may be part of the name, or a detail of each spike."""
+def check_first_suffices(keys: list[Key], titles: list[str]) -> None:
+    """A channel beside the unit may be part of its name, or a detail of each spike. A well may end a key."""
+    if len({(key[0], *key[len(titles) :]) for key in keys}) == len(keys):
+        return
     choices = [Choice("+".join(reversed(titles)), counted(len(keys), "unit"))]
     choices += [Choice(t, counted(len({key[i] for key in keys}), "unit")) for i, t in enumerate(titles)]
     problem = f"The same {shortened(titles[0])} occurs with more than one {shortened(titles[1])}."
-    return Question(f"{problem} Which columns name a unit?", "unit_column", choices)
+    raise Question(f"{problem} Which columns name a unit?", "unit_column", choices)

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sbi_dash.spikes.limits import check_limit
-from sbi_dash.spikes.readers.grid import is_whole, rises
+from sbi_dash.spikes.readers.grid import is_numeric, is_whole, rises
 from sbi_dash.spikes.readers.grouping import encoded, id_text, units_by_id
 from sbi_dash.spikes.readers.layouts import pair_order
-from sbi_dash.spikes.readers.naming import Key, joint_keys, which_columns
+from sbi_dash.spikes.readers.naming import Key, check_first_suffices, joint_keys
 from sbi_dash.spikes.readers.options import Options
 from sbi_dash.spikes.readers.trains import Trains
 from sbi_dash.spikes.readers.trials import Trials
@@ -38,7 +38,7 @@ def ids_for(name: str, arrays: Arrays) -> str | None:
     for key in sorted(peers, key=lambda key: (key not in named, named.get(key))):
         if is_trial_name(key):
             continue
-        if (ids := peers[key]).dtype.kind not in "biuf":
+        if not is_numeric(ids := peers[key]):
             return key
         repeats = is_whole(ids[:_SAMPLE]) and not (np.diff(ids[:_SAMPLE].astype(float)) > 0).all()
         if (repeats or key in named) and pair_order(ids, times) == ["unit-time"]:
@@ -79,8 +79,7 @@ def _naming(titles: list[str], arrays: Arrays, answer: str | None) -> list[str]:
     if answer is not None and set(chosen := str(answer).split("+")) <= set(titles):
         return chosen
     keys, _ = _keys([arrays[title] for title in titles])
-    if len({key[0] for key in keys}) < len(keys):
-        raise which_columns(keys, titles)
+    check_first_suffices(keys, titles)
     return titles[:1]
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from sbi_dash.errors import InputError
 from sbi_dash.spikes.escaping import unescape
 from sbi_dash.spikes.readers.grouping import id_text
-from sbi_dash.spikes.readers.naming import Key, joint_keys, which_columns
+from sbi_dash.spikes.readers.naming import Key, check_first_suffices, joint_keys
 from sbi_dash.spikes.readers.paging import Piece, trains_of
 from sbi_dash.spikes.readers.text.arrow import Columns
 from sbi_dash.spikes.readers.text.columns import read_columns
@@ -117,9 +117,8 @@ def _plain_id(dialect: Dialect, cell: str) -> str:
 def _unit_names(keys: list[Key], titles: list[str], roles: Roles) -> dict[Key, str]:
     well = slice(len(titles), None) if titles else slice(0)
     if not roles.chosen and len(titles) > 1:
-        if len({(key[0], *key[well]) for key in keys}) == len(keys):
-            return {key: "_".join([*key[well], key[0]]) for key in keys}
-        raise which_columns(keys, titles)
+        check_first_suffices(keys, titles)
+        return {key: "_".join([*key[well], key[0]]) for key in keys}
     return {key: "_".join([*key[well], *key[: len(titles) or 1]]) for key in keys}
 
 
